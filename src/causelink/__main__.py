@@ -1,0 +1,3 @@
+from causelink.cli import main
+
+main()

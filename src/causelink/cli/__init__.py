@@ -1,0 +1,38 @@
+"""The `causelink` command. Commands import what they need when they run, so help is quick."""
+
+import logging
+import sys
+from typing import Any
+
+import click
+
+from causelink.cli.terminal import StderrHandler, report
+from causelink.cli.train import export, train
+from causelink.errors import CauselinkError
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly when a reader such as `head` has had enough
+        except CauselinkError as error:
+            report("error", str(error))
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            report("error", f"{where}{error.strerror or error}. Check the path and the free space.")
+        sys.exit(2)
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="causelink")
+def main() -> None:
+    """Find what caused what in English documents."""
+    logger = logging.getLogger("causelink")
+    logger.handlers = [StderrHandler()]
+    logger.setLevel(logging.INFO)
+
+
+for _command in (train, export):
+    main.add_command(_command)

@@ -1,0 +1,84 @@
+"""Pieces that several corpus readers need."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from causelink.errors import InputError
+from causelink.readers.decoding import read_text
+from causelink.readers.jsonl import json_rows
+from causelink.result import Span
+from causelink.text.words import Range, trim
+
+DELIMITERS = ";,\t|"
+
+
+def csv_rows(path: Path, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Line numbers and rows, keyed by lower-case column name. The header settles the delimiter."""
+    text = read_text(path)
+    headers = []
+    for delimiter in DELIMITERS:
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+        try:
+            rows = (row for row in reader if any(cell.strip() for cell in row))
+            headers.append(header := [cell.strip().lower() for cell in next(rows, [])])
+            if not set(required) <= set(header):
+                continue
+            for row in rows:
+                if any(row[len(header) :]) or len(row) <= max(map(header.index, required)):
+                    raise csv.Error(f"{len(row)} cells under {len(header)} columns")
+                yield reader.line_num, dict(zip(header, row, strict=False))
+            return
+        except csv.Error as error:
+            raise InputError(
+                f"{path}, line {reader.line_num}: {error}. Check the quotes and delimiters there."
+            ) from None
+    raise InputError(
+        f"{path}: the first row must name the columns {', '.join(required)} "
+        f"(found: {', '.join(max(headers, key=len))[:200] or 'none'}). Mend the header."
+    )
+
+
+def strict_json_rows(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Labelled data is all or nothing, so the first bad line raises."""
+    for number, row in json_rows(read_text(path), str(path)):
+        if isinstance(row, InputError):
+            raise row
+        yield number, row
+
+
+@contextmanager
+def expecting(form: str, path: Path, line: int) -> Iterator[None]:
+    """Report a record of the wrong shape by file and line."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError, SyntaxError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
+        raise InputError(
+            f"{path}, line {line}: not {form} ({cause}). Mend it, or name the file's real format."
+        ) from None
+
+
+def gold_span(text: str, start: int, end: int) -> Span:
+    """A labelled span without the white space that labelling tools let slip in."""
+    if not isinstance(text, str):
+        raise TypeError("the text is not a string")
+    if not 0 <= start < end <= len(text) or not text[start:end].strip():
+        raise ValueError(f"offsets {start}-{end} select no words in {len(text)} characters")
+    return Span.of(text, *trim(text, start, end))
+
+
+def strip_tags(tagged: str, names: str) -> tuple[str, dict[str, Range]]:
+    """Remove the <tag>...</tag> pairs that match the pattern `names`, and say where they were."""
+    text = ""
+    at: dict[str, int] = {}
+    for n, part in enumerate(re.split(f"<(/?(?:{names}))>", tagged)):
+        if n % 2:
+            at[part] = len(text)
+        else:
+            text += part
+    return text, {tag: (at[tag], at[f"/{tag}"]) for tag in at if not tag.startswith("/")}

@@ -1,0 +1,44 @@
+"""Splits that depend on a text alone: not on its file, its position or a seed."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+
+from causelink.document import AnnotatedDocument
+from causelink.text.sentences import sentence_ranges
+
+SPLITS = ("train", "validation", "test")
+MIN_SHARED_WORDS = 6  # shorter sentences ("Read more.") recur by chance
+
+_WORD = re.compile(r"[^\W_]+")
+
+
+def text_key(text: str) -> str:
+    """Equal for texts that differ only in case, spacing and punctuation."""
+    return "".join(_WORD.findall(text.casefold()))
+
+
+def split_of(text: str, *, test: float, validation: float) -> str:
+    """Put the share `test` of all texts into test, and `validation` of the rest into validation."""
+    digest = hashlib.sha256(text_key(text).encode()).digest()
+    position = int.from_bytes(digest[:8]) / 2**64
+    if position < test:
+        return "test"
+    return "validation" if position >= 1 - validation * (1 - test) else "train"
+
+
+class HeldOut:
+    """Recognises a text that repeats a held-out text, or one sentence of it."""
+
+    def __init__(self, documents: Iterable[AnnotatedDocument]) -> None:
+        self._keys = {key for document in documents for key in _keys(document.text)}
+
+    def overlaps(self, document: AnnotatedDocument) -> bool:
+        return not self._keys.isdisjoint(_keys(document.text))
+
+
+def _keys(text: str) -> Iterator[str]:
+    yield text_key(text)
+    for start, end in sentence_ranges(text):
+        if len(text[start:end].split()) >= MIN_SHARED_WORDS:
+            yield text_key(text[start:end])

@@ -1,0 +1,25 @@
+"""Errors whose message is meant for the user: it names the file, the cause and the remedy."""
+
+from importlib.util import find_spec
+
+
+class CauselinkError(Exception):
+    """Base class of every error that causelink raises on purpose."""
+
+
+class InputError(CauselinkError):
+    """One input cannot be read. Other inputs are unaffected."""
+
+
+class SetupError(CauselinkError):
+    """An option, model, recipe or installation is wrong, so nothing can run."""
+
+
+def require_train_extra(purpose: str) -> None:
+    """Fail with the install command unless the packages of the `train` extra are present."""
+    needed = ("torch", "transformers", "accelerate", "safetensors", "onnx")
+    if missing := [name for name in needed if find_spec(name) is None]:
+        raise SetupError(
+            f"{purpose} needs the 'train' extra ({', '.join(missing)} not installed). "
+            'In a clone of causelink, run: pip install ".[train]"'
+        )

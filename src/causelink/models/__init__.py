@@ -1,0 +1,1 @@
+"""Model folders: their format, how they are opened, and the bundled weights."""

@@ -1,0 +1,79 @@
+"""The model folder format. It is described in docs/formats.md."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from causelink.errors import SetupError
+from causelink.settings import check_range, parse_settings
+from causelink.spans.finder import Domain
+
+FORMAT = 1
+CONFIG, TOKENIZER, CARD = "config.json", "tokenizer.json", "README.md"
+WEIGHTS = {"onnx": "model.onnx", "torch": "model.safetensors"}
+DOMAINS = ("general", "finance")
+REMEDY = "Copy the folder again, or write a new one with `causelink export`."
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelConfig:
+    format: int = FORMAT
+    name: str
+    task: str = "spans"
+    method: str = "span_model"
+    backend: str
+    window_tokens: int
+    max_tokens: int
+    domains: dict[str, Domain]
+    network: dict[str, Any] = field(default_factory=dict)
+    """What the PyTorch backend needs to rebuild the network."""
+    training: dict[str, Any] = field(default_factory=dict)
+    """The recipe, seed and commit that the weights came from."""
+    sha256: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if (self.task, self.method) != ("spans", "span_model") or self.backend not in WEIGHTS:
+            raise ValueError(
+                f"this version cannot run task '{self.task}' by method '{self.method}' on "
+                f"backend '{self.backend}'. Upgrade causelink"
+            )
+        check_range(self, 8, 8190, "window_tokens", "max_tokens")
+
+
+def read_config(folder: Path) -> ModelConfig:
+    """Read a folder's config, and check that the files it describes are whole."""
+    path = folder / CONFIG
+    try:
+        table = json.loads(path.read_bytes())
+    except FileNotFoundError:
+        raise SetupError(f"{folder} is not a model folder: it has no {CONFIG}. {REMEDY}") from None
+    except (OSError, ValueError) as error:
+        raise SetupError(f"{path} cannot be read as JSON ({error}). {REMEDY}") from None
+    if not isinstance(table, dict) or "format" not in table:
+        raise SetupError(f"{path} has no format version, so causelink did not write it. {REMEDY}")
+    if table["format"] != FORMAT:
+        raise SetupError(
+            f"{path} has format {table['format']!r}, and this version reads format {FORMAT}. "
+            "Upgrade causelink."
+        )
+    config = parse_settings(ModelConfig, table, str(path))
+    for name in (TOKENIZER, WEIGHTS[config.backend]):
+        if not (folder / name).is_file():
+            raise SetupError(f"{folder / name} is missing. {REMEDY}")
+        if file_sha256(folder / name) != config.sha256.get(name):
+            raise SetupError(f"{folder / name} is damaged: its checksum has changed. {REMEDY}")
+    return config
+
+
+def write_config(folder: Path, config: ModelConfig) -> None:
+    """Finish a folder that already holds its tokenizer and weights."""
+    sums = {name: file_sha256(folder / name) for name in (TOKENIZER, WEIGHTS[config.backend])}
+    text = json.dumps(asdict(config) | {"sha256": sums}, indent=2)
+    (folder / CONFIG).write_text(text + "\n", encoding="utf-8")
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

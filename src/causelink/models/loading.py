@@ -1,0 +1,61 @@
+"""Open a model by name or folder."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from tokenizers import Tokenizer
+
+from causelink.errors import SetupError, require_train_extra
+from causelink.models.folder import REMEDY, TOKENIZER, WEIGHTS, ModelConfig, read_config
+from causelink.spans.encode import WindowEncoder
+from causelink.spans.finder import Backend, Domain, SpanFinder
+
+BUNDLED = {"small": Path(__file__).parent / "bundled" / "span-small"}
+
+
+@dataclass(frozen=True)
+class SpanModel:
+    config: ModelConfig
+    find: SpanFinder
+
+    def domain(self, name: str) -> Domain:
+        if name not in self.config.domains:
+            raise SetupError(
+                f"The model '{self.config.name}' has no domain '{name}'. "
+                f"Choose from: {', '.join(self.config.domains)}."
+            )
+        return self.config.domains[name]
+
+
+def load_model(model: str | os.PathLike[str]) -> SpanModel:
+    """Open a bundled model or a folder. A name is never looked up on a hub."""
+    folder = BUNDLED[model] if isinstance(model, str) and model in BUNDLED else Path(model)
+    if not folder.is_dir():
+        raise SetupError(
+            f"There is no model '{model}'. Give a bundled model ({', '.join(BUNDLED)}) or the "
+            "path of a folder written by `causelink export`."
+        )
+    config = read_config(folder)
+    if config.backend == "torch":
+        require_train_extra(f"The PyTorch model in {folder}")
+    try:
+        encoder = WindowEncoder(
+            Tokenizer.from_file(str(folder / TOKENIZER)),
+            window_tokens=config.window_tokens,
+            max_tokens=config.max_tokens,
+        )
+        return SpanModel(config, SpanFinder(encoder, _backend(folder, config)))
+    except Exception as error:  # tokenizers and ONNX Runtime raise nothing more specific
+        raise SetupError(f"The model in {folder} cannot be loaded ({error}). {REMEDY}") from error
+
+
+def _backend(folder: Path, config: ModelConfig) -> Backend:
+    weights = folder / WEIGHTS[config.backend]
+    if config.backend == "torch":
+        from causelink.training.span_model.backend import TorchBackend, load_network
+
+        return TorchBackend(load_network(weights, config))
+    from causelink.models.onnx_backend import OnnxBackend
+
+    return OnnxBackend(weights)

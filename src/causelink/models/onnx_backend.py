@@ -1,0 +1,23 @@
+"""Run a network on ONNX Runtime."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import onnxruntime
+
+from causelink.provenance import usable_cores
+from causelink.spans.encode import Array
+
+
+class OnnxBackend:
+    def __init__(self, path: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = usable_cores()
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(
+            str(path), options, providers=["CPUExecutionProvider"]
+        )
+
+    def __call__(self, inputs: dict[str, Array]) -> Sequence[Array]:
+        outputs: Sequence[Array] = self._session.run(None, inputs)
+        return outputs

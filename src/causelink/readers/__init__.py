@@ -1,0 +1,1 @@
+"""Turn users' files into documents, one module per format."""

@@ -1,0 +1,63 @@
+"""What extraction returns."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+SCHEMA = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A stretch of a document. Offsets are half-open and count code points."""
+
+    start: int
+    end: int
+    text: str
+
+    @classmethod
+    def of(cls, document_text: str, start: int, end: int) -> "Span":
+        return cls(start, end, document_text[start:end])
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Relation:
+    """A cause, its effect, and the words that link them if there are any."""
+
+    cause: Span
+    effect: Span
+    signal: Span | None = None
+    score: float = 1.0
+    page: int | None = None
+
+    @property
+    def start(self) -> int:
+        return min(span.start for span in (self.cause, self.effect, self.signal) if span)
+
+    @property
+    def end(self) -> int:
+        return max(span.end for span in (self.cause, self.effect, self.signal) if span)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Result:
+    """One document and its relations, in text order."""
+
+    id: str
+    source: str | None = None
+    meta: Mapping[str, Any] = field(default_factory=dict)
+    text: str
+    relations: tuple[Relation, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record that the JSON Lines output holds."""
+        return {
+            "schema": SCHEMA,
+            "id": self.id,
+            "source": self.source,
+            "meta": dict(self.meta),
+            "text": self.text,
+            "relations": [asdict(relation) for relation in self.relations],
+            "events": [],
+            "event_links": [],
+        }

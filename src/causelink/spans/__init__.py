@@ -1,0 +1,1 @@
+"""Cause and effect spans: text to arrays and arrays to relations, in NumPy only."""

@@ -1,0 +1,1 @@
+"""Sentences, words, tokens and windows, all with exact offsets."""

@@ -1,0 +1,1 @@
+"""Everything that imports PyTorch: the shared loop, export, and one folder per method."""

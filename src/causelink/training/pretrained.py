@@ -1,0 +1,41 @@
+"""Fetch the pretrained encoder that a recipe names."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
+
+from causelink.errors import SetupError
+
+
+def load_pretrained(
+    name: str, base: Path, *, layers: int | None, dropout: float
+) -> tuple[PreTrainedModel, Any]:
+    """The encoder, cut to its lowest `layers`, and its tokenizer.
+
+    `name` is a folder under `base` or a hub name. What is written as a path never goes to the hub.
+    """
+    folder = base / Path(name).expanduser()
+    if not folder.is_dir() and name.startswith((".", "/", "~")):
+        raise SetupError(f"The encoder folder {folder} does not exist. Check the recipe.")
+    location = str(folder) if folder.is_dir() else name
+    try:
+        config = AutoConfig.from_pretrained(location)
+        if layers and layers > config.num_hidden_layers:
+            raise SetupError(
+                f"layers is {layers}, but {name} has {config.num_hidden_layers}. Lower it."
+            )
+        config.num_hidden_layers = layers or config.num_hidden_layers
+        # Dropout on attention weights costs a fifth of the training time on a CPU.
+        config.hidden_dropout_prob, config.attention_probs_dropout_prob = dropout, 0.0
+        encoder = AutoModel.from_pretrained(location, config=config, dtype=torch.float32)
+        tokenizer = AutoTokenizer.from_pretrained(location)
+    except (OSError, ValueError) as error:
+        reason = str(error).partition("\n")[0]
+        raise SetupError(
+            f"The encoder '{name}' cannot be loaded ({reason}). Check its name and the "
+            "connection, or give the path of a folder that holds it."
+        ) from error
+    encoder.pooler = None
+    return encoder, tokenizer

@@ -1,0 +1,89 @@
+"""Recipes: TOML files that say what to train, on what, and how. See docs/training.md."""
+
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from causelink.errors import SetupError
+from causelink.readers.decoding import read_text
+from causelink.settings import check_range, parse_settings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schedule:
+    epochs: int = 5
+    patience: int = 3
+    batch_tokens: int = 768
+    learning_rate: float = 1e-4
+    head_learning_rate: float = 1e-3
+    weight_decay: float = 0.01
+    warmup: float = 0.06
+    checkpoint_seconds: float = 120
+
+    def __post_init__(self) -> None:
+        check_range(self, 1, 10**6, "epochs", "patience", "batch_tokens")
+        check_range(self, 0, 1, "learning_rate", "head_learning_rate", "weight_decay", "warmup")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    corpus: str | None = None
+    path: str | None = None
+    format: str | None = None
+    texts: str | None = None
+    domain: str | None = None
+    weight: float = 1.0
+    negatives: float = 1.0
+    join: float = 0.5
+    fincausal_extent: bool = False
+    validation: float | None = None
+    validate: bool = True
+
+    def __post_init__(self) -> None:
+        if (self.corpus is None) == (self.path is None):
+            raise ValueError("give either 'corpus' or 'path'")
+        if self.corpus and (self.format or self.texts or self.validation is not None):
+            raise ValueError("'format', 'texts' and 'validation' go with 'path', not 'corpus'")
+        check_range(self, 0, 100, "weight")
+        check_range(self, 0, 1, "negatives", "join", "validation")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    name: str
+    method: str = "span_model"
+    seed: int = 13
+    model: dict[str, Any]
+    """Settings that belong to the method, which checks them."""
+    training: Schedule = Schedule()
+    data: list[Source]
+    card: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.method != "span_model":
+            raise ValueError(f"there is no method '{self.method}'. Choose from: span_model")
+        check_range(self, 0, 2**32 - 1, "seed")
+
+
+def read_recipe(path: Path) -> Recipe:
+    return parse_settings(Recipe, {"name": path.stem, **_table(path, ())}, str(path))
+
+
+def _table(path: Path, extended_by: tuple[Path, ...]) -> dict[str, Any]:
+    """The file's keys, laid table by table over those of the recipe that it `extends`."""
+    try:
+        table = tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise SetupError(f"{path} is not valid TOML: {error}. Mend that line.") from None
+    if "extends" not in table:
+        return table
+    parent = path.parent / str(table.pop("extends"))
+    if parent.parent != path.parent or parent in extended_by:
+        raise SetupError(f"{path}: 'extends' must name another recipe in the same folder.")
+    merged = _table(parent, (*extended_by, path))
+    merged.pop("name", None)
+    for key, value in table.items():
+        both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
+        merged[key] = merged[key] | value if both_tables else value
+    return merged

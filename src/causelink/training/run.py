@@ -1,0 +1,103 @@
+"""A training run and its folder: `run.json`, `checkpoint.pt`, `model/` and `results.json`."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from causelink.errors import SetupError
+from causelink.provenance import provenance, write_results
+from causelink.settings import parse_settings
+from causelink.training.loop import State, fit
+from causelink.training.recipe import Recipe, read_recipe
+from causelink.training.sources import fingerprint, load_datasets
+from causelink.training.span_model.task import SpanTask
+
+MANIFEST, CHECKPOINT, MODEL, RESULTS = "run.json", "checkpoint.pt", "model", "results.json"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manifest:
+    """What a run was started with. It may only be resumed with the same."""
+
+    recipe: Recipe
+    base: str
+    data: str
+    max_batches: int | None
+
+
+def read_manifest(run: Path) -> Manifest:
+    path = run / MANIFEST
+    try:
+        return parse_settings(Manifest, json.loads(path.read_bytes()), str(path))
+    except (OSError, ValueError):
+        raise SetupError(
+            f"{run} is not a training run: it has no readable {MANIFEST}. Give a folder that "
+            "`causelink train` wrote, or a new one to train in."
+        ) from None
+
+
+def train(recipe_path: Path, run: Path, *, device: str, max_batches: int | None) -> State:
+    recipe = read_recipe(recipe_path)
+    base = recipe_path.resolve().parent
+    datasets = load_datasets(recipe, base)
+    manifest = Manifest(
+        recipe=recipe, base=str(base), data=fingerprint(datasets), max_batches=max_batches
+    )
+    _check_resumable(run, manifest)
+    origin: dict[str, Any] = {
+        **provenance(),
+        "recipe": _without_card(recipe),
+        "seed": recipe.seed,
+        "data": manifest.data,
+        "max_batches": max_batches,
+    }
+    torch.manual_seed(recipe.seed)
+    task = SpanTask(recipe, datasets, base=base, folder=run / MODEL, origin=origin)
+    run.mkdir(parents=True, exist_ok=True)
+    (run / MANIFEST).write_text(json.dumps(asdict(manifest), indent=2), encoding="utf-8")
+    state = fit(
+        task,
+        recipe.training,
+        seed=recipe.seed,
+        checkpoint=run / CHECKPOINT,
+        device=device,
+        max_batches=max_batches,
+    )
+    figures = {
+        "kind": "training",
+        "split": "validation",
+        "device": task.network.words.device.type,
+        "texts": {
+            d.name: {"train": len(d.train), "validation": len(d.validation)} for d in datasets
+        },
+        "minutes": round(state.seconds / 60, 1),
+        "best_epoch": state.best["epoch"],
+        "history": state.history,
+    }
+    write_results(run / RESULTS, origin | figures)
+    return state
+
+
+def _without_card(recipe: Recipe) -> dict[str, Any]:
+    """The card's prose does not affect the weights."""
+    return {key: value for key, value in asdict(recipe).items() if key != "card"}
+
+
+def _check_resumable(run: Path, new: Manifest) -> None:
+    if not run.exists() or (run.is_dir() and not any(run.iterdir())):
+        return
+    old = read_manifest(run)
+    changes = {
+        "recipe": _without_card(old.recipe) != _without_card(new.recipe),
+        "data": old.data != new.data,
+        "--max-batches": old.max_batches != new.max_batches,
+    }
+    if (run / CHECKPOINT).exists() and any(changes.values()):
+        changed = " and ".join(name for name, differs in changes.items() if differs)
+        raise SetupError(
+            f"{run} holds a run with different {changed}, so it cannot be resumed. "
+            "Choose another folder with -o, or delete this one."
+        )

@@ -1,0 +1,101 @@
+"""Load a recipe's data, and keep what is held out away from training."""
+
+import hashlib
+import logging
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+from string import Template
+
+from causelink.corpora.catalogue import Splits, data_root, find_corpus, split_documents
+from causelink.corpora.formats import labelled_files, read_labelled, report_unusable
+from causelink.corpora.records import read_standoff
+from causelink.corpora.restyle import with_fincausal_extent
+from causelink.corpora.splits import HeldOut
+from causelink.document import AnnotatedDocument
+from causelink.errors import SetupError
+from causelink.training.recipe import Recipe, Source
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dataset:
+    name: str
+    domain: str
+    source: Source
+    train: list[AnnotatedDocument]
+    validation: list[AnnotatedDocument]
+
+
+def load_datasets(recipe: Recipe, base: Path) -> list[Dataset]:
+    """Paths in the recipe are relative to `base`.
+
+    A training text is dropped if it shares a sentence with a validation or test text of any source.
+    """
+    loaded = [(source, _splits(source, base)) for source in recipe.data]
+    held_out = HeldOut(
+        document
+        for source, splits in loaded
+        for document in splits["test"] + (splits["validation"] if source.validate else [])
+    )
+    datasets = []
+    for source, splits in loaded:
+        default = find_corpus(source.corpus).domain if source.corpus else "general"
+        domain = source.domain or default
+        name = f"{source.corpus or Path(source.path or '').stem} ({domain})"
+        report_unusable(name, splits["train"] + splits["validation"])
+        train = [document for document in splits["train"] if not held_out.overlaps(document)]
+        dataset = Dataset(
+            name=name,
+            domain=domain,
+            source=source,
+            train=train,
+            validation=splits["validation"] if source.validate else [],
+        )
+        log.info(
+            "%s: %d texts to train on, %d to validate on, %d dropped for repeating held-out text",
+            name,
+            len(train),
+            len(dataset.validation),
+            len(splits["train"]) - len(train),
+        )
+        if any(other.name == name for other in datasets):
+            dataset = replace(dataset, name=f"{name} #{len(datasets) + 1}")
+        datasets.append(dataset)
+    for part in ("train", "validation"):
+        if not any(d.relations for dataset in datasets for d in getattr(dataset, part)):
+            raise SetupError(
+                f"The recipe '{recipe.name}' has no relation in its {part} split. "
+                "Add labelled texts, or change a source's 'validation' share."
+            )
+    return datasets
+
+
+def fingerprint(datasets: list[Dataset]) -> str:
+    """Changes whenever a text, a label or a split does."""
+    digest = hashlib.sha256()
+    for dataset in datasets:
+        for documents in (dataset.train, dataset.validation):
+            digest.update(ascii([(d.text, d.relations) for d in documents]).encode())
+    return digest.hexdigest()[:16]
+
+
+def _splits(source: Source, base: Path) -> Splits:
+    def resolve(path: str) -> Path:
+        expanded = Template(path).safe_substitute(os.environ, CAUSELINK_DATA=data_root().resolve())
+        return base / Path(expanded).expanduser()
+
+    if source.corpus:
+        splits = find_corpus(source.corpus).load()
+    else:
+        path = resolve(source.path or "")
+        if source.texts:
+            documents = list(read_standoff(labelled_files(path, ".jsonl"), resolve(source.texts)))
+        else:
+            documents = read_labelled(path, source.format)
+        share = 0.1 if source.validation is None else source.validation
+        splits = split_documents(documents, 0, share)
+    if source.fincausal_extent:
+        return {name: list(with_fincausal_extent(part)) for name, part in splits.items()}
+    return splits

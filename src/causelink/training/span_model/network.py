@@ -1,0 +1,159 @@
+"""The span network: an encoder, a scorer of hinges, and pointers for each hinge.
+
+Hinges are explained in `causelink.spans.decode`. In the shapes, B is the batch, T the tokens,
+K the hinges of one window and D the head's width.
+"""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+from transformers import PreTrainedModel
+
+from causelink.spans.encode import ENDS_WORD, PRESENT, STARTS_SENTENCE, STARTS_WORD
+
+WIDTH = 256
+KEY_WIDTH = 48
+HINGES = 48  # a relation takes four tokens at the least, so this leaves none out of a window
+MASKED = -1e4
+FARTHEST = 64
+SUM_SCALE = 0.2  # terms summed over many tokens would otherwise swamp the rest early in training
+
+
+class Distance(nn.Module):
+    """A learnt bias for how many tokens, and how many sentences, lie between two positions."""
+
+    def __init__(self, outputs: int) -> None:
+        super().__init__()
+        gaps = range(-FARTHEST, FARTHEST + 1)
+        steps = [int(math.copysign(int(2.5 * math.log2(1 + abs(gap))), gap)) for gap in gaps]
+        self.buckets: Tensor
+        self.register_buffer("buckets", torch.tensor(steps) - steps[0], persistent=False)
+        self.tokens = nn.Parameter(torch.zeros(2 * steps[-1] + 1, outputs))
+        self.sentences = nn.Parameter(torch.zeros(7, outputs))
+
+    def forward(self, tokens: Tensor, sentences: Tensor) -> Tensor:
+        """Signed distances [...] to biases [..., outputs], scaled up so that they learn quickly."""
+        by_token = 5 * self.tokens[self.buckets]
+        return F.embedding(tokens.clamp(-FARTHEST, FARTHEST) + FARTHEST, by_token) + F.embedding(
+            sentences.clamp(-3, 3) + 3, 5 * self.sentences
+        )
+
+
+class SpanNetwork(nn.Module):
+    def __init__(self, encoder: PreTrainedModel, domains: int) -> None:
+        super().__init__()
+        hidden = encoder.config.hidden_size
+        self.encoder = encoder
+        self.words.requires_grad_(False)  # most words are too rare in the data to learn from it
+        self.domain = nn.Parameter(torch.zeros(domains, self.words.shape[1]))
+        self.sentence_start = nn.Parameter(torch.zeros(self.words.shape[1]))
+        self.dropout = nn.Dropout(0.1)
+        self.neighbours = nn.Linear(3 * hidden, WIDTH)
+        self.tagger = nn.Linear(WIDTH, 3)
+        self.hinge_keys = nn.Linear(WIDTH, 4 * KEY_WIDTH)
+        self.hinge_terms = nn.Linear(WIDTH, 6)
+        self.hinge_distance = Distance(2)
+        self.order = nn.Embedding(2, WIDTH)
+        self.hinge_state = nn.Linear(2 * WIDTH, WIDTH)
+        self.pointer_queries = nn.Linear(WIDTH, 6 * KEY_WIDTH)
+        self.pointer_keys = nn.Linear(WIDTH, 6 * KEY_WIDTH)
+        self.left_distance = Distance(4)
+        self.right_distance = Distance(4)
+        nn.init.normal_(self.order.weight, std=0.3)
+
+    @property
+    def words(self) -> Tensor:
+        weight = self.encoder.get_input_embeddings().weight
+        assert isinstance(weight, Tensor)
+        return weight
+
+    def forward(self, ids: Tensor, features: Tensor, domain: Tensor) -> tuple[Tensor, ...]:
+        """The fields of `Proposals`: hinges [B, K, 3], probabilities [B, K], pointers [B, K, 4, T]."""
+        states = self.states(ids, features, domain)
+        logits, cells = self.hinge_logits(states, features).flatten(1).topk(HINGES)
+        length = ids.shape[1]
+        hinges = torch.stack([cells % 2, cells // 2 // length, cells // 2 % length], dim=-1)
+        # Not sigmoid(), whose ONNX kernel rounds small probabilities to zero and loses their order.
+        probabilities = 1 / (1 + (-logits).exp())
+        return hinges, probabilities, self.pointer_logits(states, features, hinges).softmax(-1)
+
+    def states(self, ids: Tensor, features: Tensor, domain: Tensor) -> Tensor:
+        """[B, T, D]: each token together with its two neighbours."""
+        embedded = (
+            F.embedding(ids, self.words)
+            + self.domain[domain][:, None]
+            + features[..., STARTS_SENTENCE, None] * self.sentence_start
+        )
+        present = features[..., PRESENT]
+        hidden = self.encoder(inputs_embeds=embedded, attention_mask=present).last_hidden_state
+        hidden = self.dropout(hidden) * present[..., None]
+        edge = torch.zeros_like(hidden[:, :1])
+        before, after = torch.cat([edge, hidden[:, :-1]], 1), torch.cat([hidden[:, 1:], edge], 1)
+        return F.gelu(self.neighbours(torch.cat([before, hidden, after], dim=-1)))
+
+    def hinge_logits(self, states: Tensor, features: Tensor) -> Tensor:
+        """[B, T, T, 2], by last token on the left, first token on the right, and order."""
+        keys = _heads(self.hinge_keys(states))
+        affinity = (keys[:, :2] @ keys[:, 2:].transpose(2, 3)).permute(0, 2, 3, 1)
+        left, right, gap = self.hinge_terms(states).split(2, dim=-1)
+        gap = SUM_SCALE * gap
+        gaps = gap.cumsum(1)
+        position, sentence = _positions(features)
+        ahead = position[:, None] - position[:, :, None]
+        logits = (
+            affinity / math.sqrt(KEY_WIDTH)
+            + (left - gaps)[:, :, None]
+            + (right + gaps - gap)[:, None]  # with the line above: `gap` summed between the spans
+            + self.hinge_distance(ahead, sentence[:, None] - sentence[:, :, None])
+            - 7  # about one pair in a thousand is a hinge
+        )
+        allowed = features[:, :, None, ENDS_WORD] * features[:, None, :, STARTS_WORD] * (ahead > 0)
+        return logits.masked_fill(allowed[..., None] == 0, MASKED)
+
+    def pointer_logits(self, states: Tensor, features: Tensor, hinges: Tensor) -> Tensor:
+        """[B, K, 4, T] for hinges [B, K, 3]: left start, right end, signal start, signal end."""
+        order, left, right = hinges.unbind(-1)
+        ends = [states.gather(1, at[..., None].expand(-1, -1, WIDTH)) for at in (left, right)]
+        hinge = F.gelu(self.hinge_state(torch.cat(ends, dim=-1)) + self.order(order))
+        queries, keys = _heads(self.pointer_queries(hinge)), _heads(self.pointer_keys(states))
+        terms = (queries @ keys.transpose(2, 3) / math.sqrt(KEY_WIDTH)).unbind(1)
+
+        position, sentence = _positions(features)
+        from_left, from_right = (position[:, None] - at[..., None] for at in (left, right))
+        bias = self.left_distance(
+            from_left, sentence[:, None] - sentence.gather(1, left)[..., None]
+        ) + self.right_distance(
+            from_right, sentence[:, None] - sentence.gather(1, right)[..., None]
+        )
+        # An outer end also scores the tokens that it takes into the span.
+        in_left = SUM_SCALE * terms[4] * (from_left <= 0)
+        in_right = SUM_SCALE * terms[5] * (from_right >= 0)
+        logits = torch.stack(
+            [terms[0] + in_left - in_left.cumsum(-1), terms[1] + in_right.cumsum(-1), *terms[2:4]],
+            dim=-1,
+        )
+        starts, finishes = features[:, None, :, STARTS_WORD], features[:, None, :, ENDS_WORD]
+        marker = (position[:, None] == 0) & (order[..., None] >= 0)  # [B, K, T]
+        allowed = torch.stack(
+            [
+                starts * (from_left <= 0),
+                finishes * (from_right >= 0),
+                starts + marker,
+                finishes + marker,
+            ],
+            dim=-1,
+        )
+        return (logits + bias).masked_fill(allowed == 0, MASKED).transpose(2, 3)
+
+
+def _heads(projected: Tensor) -> Tensor:
+    """[B, N, heads * KEY_WIDTH] to [B, heads, N, KEY_WIDTH]."""
+    return projected.reshape(projected.shape[0], projected.shape[1], -1, KEY_WIDTH).transpose(1, 2)
+
+
+def _positions(features: Tensor) -> tuple[Tensor, Tensor]:
+    """Each token's position [1, T] and the number of its sentence [B, T]."""
+    position = torch.arange(features.shape[1], device=features.device)[None]
+    return position, features[..., STARTS_SENTENCE].cumsum(1).long()

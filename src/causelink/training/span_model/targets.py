@@ -1,0 +1,121 @@
+"""Gold relations as token positions, and the loss against them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch.nn import functional as F
+
+from causelink.document import AnnotatedDocument
+from causelink.result import Relation, Span
+from causelink.scoring.overlap import unique
+from causelink.spans.decode import CAUSE_FIRST, EFFECT_FIRST, NO_SIGNAL
+from causelink.spans.encode import (
+    ENDS_WORD,
+    PRESENT,
+    STARTS_WORD,
+    Window,
+    WindowEncoder,
+    network_inputs,
+)
+from causelink.training.loop import Batch
+from causelink.training.span_model.network import SpanNetwork
+
+UNKNOWN = -100
+POINTER_WEIGHTS = (1.0, 1.0, 0.4, 0.4)
+TAG_WEIGHT = 0.1
+
+
+@dataclass(frozen=True)
+class Example:
+    window: Window
+    domain: int
+    rows: list[tuple[int, ...]]
+    """One per relation: its hinge (three numbers), then its four pointers."""
+    marks_signals: bool
+
+
+def make_examples(
+    document: AnnotatedDocument, encoder: WindowEncoder, domain: int
+) -> tuple[list[Example], int]:
+    """An example per window, and the number of relations that no window can express."""
+    relations = unique(document.relations)
+    placed: set[Relation] = set()
+    examples = []
+    for window in encoder(document.text):
+        rows = {r: row for r in relations if (row := _row(window, r, document.marks_signals))}
+        placed.update(rows)
+        examples.append(Example(window, domain, list(rows.values()), document.marks_signals))
+    return examples, len(relations) - len(placed)
+
+
+def _row(window: Window, relation: Relation, marks_signals: bool) -> tuple[int, ...] | None:
+    cause, effect = _tokens(window, relation.cause), _tokens(window, relation.effect)
+    if not cause or not effect:
+        return None
+    left, right = sorted((cause, effect))
+    if left[1] >= right[0]:
+        return None
+    if relation.signal:
+        signal = _tokens(window, relation.signal) or (UNKNOWN, UNKNOWN)
+    else:
+        signal = (NO_SIGNAL, NO_SIGNAL) if marks_signals else (UNKNOWN, UNKNOWN)
+    order = CAUSE_FIRST if left == cause else EFFECT_FIRST
+    return order, left[1], right[0], left[0], right[1], *signal
+
+
+def _tokens(window: Window, span: Span) -> tuple[int, int] | None:
+    """The first and last token of the words that the span touches, if it is inside the window."""
+    if span.start < window.offsets[0, 0] or span.end > window.offsets[-1, 1]:
+        return None
+    inside = (window.offsets[:, 1] > span.start) & (window.offsets[:, 0] < span.end)
+    starts, ends = (
+        np.flatnonzero(inside & window.features[:, f]) for f in (STARTS_WORD, ENDS_WORD)
+    )
+    if len(starts) and len(ends) and starts[0] <= ends[-1]:
+        return int(starts[0]), int(ends[-1])
+    return None
+
+
+def collate(examples: Sequence[Example]) -> Batch:
+    inputs = network_inputs([e.window for e in examples], [e.domain for e in examples])
+    most = max(1, *(len(example.rows) for example in examples))
+    rows = np.full((len(examples), most, 7), UNKNOWN, dtype=np.int64)
+    tags = np.zeros((*inputs["ids"].shape, 3), dtype=np.float32)  # cause, effect, signal
+    tag_weights = np.repeat(inputs["features"][..., PRESENT, None], 3, axis=-1)
+    for n, example in enumerate(examples):
+        tag_weights[n, :, 2] *= example.marks_signals
+        for k, row in enumerate(example.rows):
+            rows[n, k] = order, left_end, right_start, left_start, right_end, first, last = row
+            tags[n, left_start : left_end + 1, order] = 1
+            tags[n, right_start : right_end + 1, 1 - order] = 1
+            if first > NO_SIGNAL:
+                tags[n, first : last + 1, 2] = 1
+    arrays = inputs | {"rows": rows, "tags": tags, "tag_weights": tag_weights}
+    return {name: torch.from_numpy(array) for name, array in arrays.items()}
+
+
+def span_loss(network: SpanNetwork, batch: Batch) -> torch.Tensor:
+    """Per 50 tokens: a yes-or-no loss on every token pair, and pointer losses at gold hinges.
+
+    Tagging tokens as cause, effect or signal is a side task that is used in training only.
+    """
+    features, rows = batch["features"], batch["rows"]
+    states = network.states(batch["ids"], features, batch["domain"])
+    logits = network.hinge_logits(states, features)
+    gold = torch.zeros_like(logits)
+    window, k = torch.nonzero(rows[..., 0] != UNKNOWN, as_tuple=True)
+    order, left, right = rows[window, k, :3].unbind(-1)
+    gold[window, left, right, order] = 1
+    hinge_loss = F.binary_cross_entropy_with_logits(logits, gold, reduction="sum")
+
+    pointers = network.pointer_logits(states, features, rows[..., :3].clamp(min=0))
+    pointer_loss = F.cross_entropy(
+        pointers.flatten(0, 2), rows[..., 3:].flatten(), ignore_index=UNKNOWN, reduction="none"
+    ).view(-1, 4) @ pointers.new_tensor(POINTER_WEIGHTS)
+    tag_loss = F.binary_cross_entropy_with_logits(
+        network.tagger(states), batch["tags"], batch["tag_weights"], reduction="sum"
+    )
+    total = hinge_loss + pointer_loss.sum() + TAG_WEIGHT * tag_loss
+    return 50 * total / features[..., PRESENT].sum()

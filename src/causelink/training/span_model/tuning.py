@@ -1,0 +1,57 @@
+"""Fit each domain's calibration and threshold on validation data, and score with them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from statistics import mean
+from typing import Any
+
+from causelink.scoring.overlap import count_gold, judge, tally
+from causelink.spans.calibration import Calibration
+from causelink.spans.finder import Domain, SpanFinder
+from causelink.training.sources import Dataset
+
+LOWEST_RAW_SCORE = 0.03
+THRESHOLDS = [n / 100 for n in range(20, 75, 5)]
+
+Judged = dict[str, tuple[list[tuple[float, bool]], int]]
+"""For each dataset: its predictions' raw scores and rightness, and its number of gold relations."""
+
+
+def tune(
+    find: SpanFinder, domains: Mapping[str, Domain], datasets: Sequence[Dataset]
+) -> tuple[dict[str, Domain], dict[str, Any]]:
+    """The tuned domains, and validation figures whose "score" is the datasets' mean overlap F1."""
+    tuned = dict(domains)
+    figures = {}
+    for name, domain in domains.items():
+        raw = Domain(index=domain.index, threshold=LOWEST_RAW_SCORE)
+        judged: Judged = {
+            d.name: (
+                judge(d.validation, find([document.text for document in d.validation], raw)),
+                count_gold(d.validation),
+            )
+            for d in datasets
+            if d.domain == name and count_gold(d.validation)
+        }
+        if judged:
+            tuned[name], scores = _tune_domain(domain, judged)
+            figures |= scores
+    return tuned, {"score": _mean_f1(figures), "datasets": figures}
+
+
+def _tune_domain(domain: Domain, judged: Judged) -> tuple[Domain, dict[str, dict[str, float]]]:
+    pooled = [pair for pairs, _ in judged.values() for pair in pairs]
+    calibration = Calibration.fit([raw for raw, _ in pooled], [right for _, right in pooled])
+    scores = {
+        threshold: {
+            name: tally([right for raw, right in pairs if calibration(raw) >= threshold], gold)
+            for name, (pairs, gold) in judged.items()
+        }
+        for threshold in THRESHOLDS
+    }
+    best = max(scores, key=lambda threshold: (_mean_f1(scores[threshold]), threshold))
+    return replace(domain, threshold=best, calibration=calibration), scores[best]
+
+
+def _mean_f1(scores: dict[str, dict[str, float]]) -> float:
+    return mean(figures["f1"] for figures in scores.values())
