@@ -1,8 +1,7 @@
-"""Score a model, or saved predictions, against labelled documents."""
+"""Score predictions against labelled documents."""
 
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from causelink.corpora.fincausal import read_rows
@@ -12,22 +11,14 @@ from causelink.errors import InputError
 from causelink.result import Relation
 from causelink.scoring.overlap import Predictions, overlap_scores, unique
 from causelink.spans.decode import text_order
-from causelink.spans.finder import Domain, SpanFinder
 
 log = logging.getLogger(__name__)
 
 Scores = dict[str, float]
 
 
-def score_model(
-    find: SpanFinder, domain: Domain, gold: Sequence[AnnotatedDocument], metric: str
-) -> Scores:
-    if metric == "fincausal":  # the number of rows is given, so no threshold applies
-        domain = replace(domain, threshold=0)
-    return score(gold, find([document.text for document in gold], domain), metric)
-
-
 def score(gold: Sequence[AnnotatedDocument], predicted: Predictions, metric: str) -> Scores:
+    """For FinCausal, a text's best scored relations fill its rows in the order of the text."""
     if metric == "overlap":
         return overlap_scores(gold, predicted)
     from causelink.scoring.fincausal import fincausal_scores  # NLTK is slow to import

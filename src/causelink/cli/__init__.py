@@ -6,6 +6,9 @@ from typing import Any
 
 import click
 
+from causelink.cli.data import data
+from causelink.cli.evaluate import evaluate
+from causelink.cli.extract import extract
 from causelink.cli.terminal import StderrHandler, report
 from causelink.cli.train import export, train
 from causelink.errors import CauselinkError
@@ -34,5 +37,5 @@ def main() -> None:
     logger.setLevel(logging.INFO)
 
 
-for _command in (train, export):
+for _command in (extract, evaluate, train, export, data):
     main.add_command(_command)

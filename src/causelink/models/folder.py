@@ -41,6 +41,10 @@ class ModelConfig:
             )
         check_range(self, 8, 8190, "window_tokens", "max_tokens")
 
+    def identity(self) -> dict[str, Any]:
+        """What a results file records about the model."""
+        return {"name": self.name, "sha256": self.sha256[WEIGHTS[self.backend]], **self.training}
+
 
 def read_config(folder: Path) -> ModelConfig:
     """Read a folder's config, and check that the files it describes are whole."""

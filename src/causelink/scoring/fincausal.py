@@ -7,7 +7,8 @@ prediction that suits it best. Exact match compares row by row, so there the ord
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from difflib import SequenceMatcher
+from itertools import takewhile
+from operator import eq
 
 from nltk.tokenize import NLTKWordTokenizer
 
@@ -62,10 +63,18 @@ def _labels(tokens: list[str], pair: Pair) -> tuple[int, ...]:
     return tuple(labels)
 
 
-def _align(tokens: list[str], phrase: list[str]) -> list[int]:
-    """The positions of the phrase's tokens in the text, longest unbroken runs first."""
-    blocks = SequenceMatcher(None, tokens, phrase, autojunk=False).get_matching_blocks()
-    return [block.a + n for block in blocks for n in range(block.size)]
+def _align(tokens: list[str], phrase: list[str]) -> range:
+    """The longest unbroken run of the text that the phrase begins with.
+
+    A phrase pieced together from several places earns its first piece only. Tokens that the text
+    does not have are passed over.
+    """
+    phrase = [token for token in phrase if token in tokens]
+    best = range(0)
+    for start in range(len(tokens)):
+        same = takewhile(bool, map(eq, tokens[start:], phrase))
+        best = max(best, range(start, start + sum(same)), key=len)
+    return best
 
 
 def _weighted(confusion: Counter[tuple[int, int]]) -> dict[str, float]:

@@ -1,7 +1,7 @@
 """Texts to relations, through any backend that runs the span network."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from causelink.result import Relation
 from causelink.spans.calibration import Calibration
@@ -21,7 +21,7 @@ class Domain:
 
     index: int
     threshold: float = 0.5
-    calibration: Calibration = Calibration()
+    calibration: Calibration = field(default_factory=Calibration)
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,7 @@ class SpanNetwork(nn.Module):
         return weight
 
     def forward(self, ids: Tensor, features: Tensor, domain: Tensor) -> tuple[Tensor, ...]:
-        """The fields of `Proposals`: hinges [B, K, 3], probabilities [B, K], pointers [B, K, 4, T]."""
+        """`Proposals`: hinges [B, K, 3], probabilities [B, K], pointers [B, K, 4, T]."""
         states = self.states(ids, features, domain)
         logits, cells = self.hinge_logits(states, features).flatten(1).topk(HINGES)
         length = ids.shape[1]

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run test lint bench results
+
+run: $(VENV)/.core
+	$(BIN)/causelink extract examples/depot-review.md
+
+test: $(VENV)/.dev
+	$(BIN)/pytest -q
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.dev
+	$(if $(FILING),,$(error Name a long text file: make bench FILING=path))
+	$(BIN)/python benchmarks/speed.py "$(FILING)"
+
+results: $(VENV)/.core
+	$(BIN)/python benchmarks/accuracy.py
+	$(BIN)/python benchmarks/tables.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.core: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet -e .
+	touch $@
+
+$(VENV)/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet torch==2.13.0
+	$(BIN)/pip install --quiet -e ".[train,dev]"
+	touch $@ $(VENV)/.core

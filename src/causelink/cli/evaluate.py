@@ -1,0 +1,111 @@
+"""`causelink evaluate`."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from causelink.cli.progress import progress_bar
+from causelink.errors import InputError, SetupError
+from causelink.provenance import write_results
+
+if TYPE_CHECKING:
+    from causelink.document import AnnotatedDocument
+
+_FILE = click.Path(path_type=Path)
+
+
+@click.command()
+@click.option("--gold", required=True, metavar="CORPUS|PATH", help="A corpus, or your own labels.")
+@click.option(
+    "--split",
+    type=click.Choice(["train", "validation", "test"]),
+    help="The part of a corpus. [default: test]",
+)
+@click.option("--format", "form", metavar="NAME", help="Format of your labels. [default: detected]")
+@click.option("--model", metavar="small|FOLDER", help="The model to score. [default: small]")
+@click.option("--predictions", type=_FILE, help="A file to score in place of a model.")
+@click.option(
+    "--metric", type=click.Choice(["overlap", "fincausal"]), default="overlap", show_default=True
+)
+@click.option("--domain", metavar="general|finance", help="[default: the corpus's, or general]")
+@click.option("--threshold", type=click.FloatRange(0, 1), help="[default: the model's own]")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, with scores as fractions.")
+@click.option("-o", "--output", type=_FILE, help="Also write a results file, with provenance.")
+def evaluate(*, as_json: bool, output: Path | None, **options: Any) -> None:
+    """Score a model or a predictions file against labelled text."""
+    if options["predictions"] and (
+        options["model"] or options["domain"] or options["threshold"] is not None
+    ):
+        raise click.UsageError("--model, --domain and --threshold do not go with --predictions.")
+    for path in (Path(options["gold"]), options["predictions"]):
+        if output and path and output.resolve() == path.resolve():
+            raise SetupError(f"{output} is also an input. Write the results somewhere else.")
+    scores, context = _evaluate(**options)
+    if output:
+        write_results(output, {"kind": "evaluation", **context, "scores": scores})
+    if as_json:
+        click.echo(json.dumps(scores))
+    else:
+        for name, value in scores.items():
+            click.echo(f"{name:<22}{value if isinstance(value, int) else f'{100 * value:.1f}':>6}")
+
+
+def _evaluate(
+    *,
+    gold: str,
+    split: str | None,
+    form: str | None,
+    model: str | None,
+    predictions: Path | None,
+    metric: str,
+    domain: str | None,
+    threshold: float | None,
+) -> tuple[dict[str, float], dict[str, Any]]:
+    """The scores, and what a results file should say about them."""
+    from causelink import evaluation
+    from causelink.corpora.catalogue import catalogue
+    from causelink.models.loading import load_model
+
+    corpus = catalogue().get(gold)
+    if corpus is None and split:
+        raise click.UsageError("--split goes with a corpus name. A file is scored whole.")
+    split = split or ("test" if corpus else "all")
+    context: dict[str, Any] = {"gold": gold, "split": split, "metric": metric}
+    if predictions:
+        context["predictions"] = str(predictions)
+        if metric == "fincausal" and evaluation.is_submission(Path(gold), predictions):
+            return evaluation.score_submission(Path(gold), predictions), context
+    documents = _read_gold(gold, split, form)
+    if predictions:
+        predicted = evaluation.read_predictions(predictions, documents)
+        return evaluation.score(documents, predicted, metric), context
+
+    loaded = load_model(model or "small")
+    domain = domain or (corpus.domain if corpus else "general")
+    settings = loaded.domain(domain)
+    if threshold is None:  # FinCausal gives the number of rows, so the best are taken regardless
+        threshold = 0.0 if metric == "fincausal" else settings.threshold
+    with progress_bar("Evaluating", 1) as bar:
+        texts = [document.text for document in documents]
+        predicted = loaded.find(texts, replace(settings, threshold=threshold), bar.advance)
+    context |= {"domain": domain, "threshold": threshold, "model": loaded.config.identity()}
+    return evaluation.score(documents, predicted, metric), context
+
+
+def _read_gold(gold: str, split: str, form: str | None) -> list["AnnotatedDocument"]:
+    from causelink.corpora.catalogue import catalogue
+    from causelink.corpora.formats import read_labelled, report_unusable
+
+    if gold in catalogue():
+        documents = catalogue()[gold].load()[split]
+    elif Path(gold).exists():
+        documents = read_labelled(Path(gold), form)
+    else:
+        raise SetupError(f"'{gold}' is neither a file nor a corpus ({', '.join(catalogue())}).")
+    if not documents:
+        raise InputError(f"{gold} has no texts in the split '{split}'. Choose other data.")
+    report_unusable(gold, documents)
+    return documents

@@ -1,0 +1,97 @@
+"""Rewrite an ONNX graph to compute its large products in int8.
+
+ONNX Runtime's own dynamic quantisation takes one scale for a whole batch, so a text's scores would
+depend on the texts beside it. Here every token has its own scale.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
+
+from causelink.spans.encode import Array
+
+MIN_WEIGHTS = 50_000  # smaller matrices gain nothing
+WEIGHT_LEVELS = 63  # seven bits: without VNNI, x86 kernels add pairs of products in 16 bits
+
+
+def quantize(model: ModelProto) -> None:
+    """Quantise large matrix products and embedding tables, in place."""
+    graph = model.graph
+    rewriter = _Rewriter(
+        {
+            tensor.name: numpy_helper.to_array(tensor)
+            for tensor in graph.initializer
+            if len(tensor.dims) == 2
+            and tensor.data_type == TensorProto.FLOAT
+            and np.prod(tensor.dims) >= MIN_WEIGHTS
+        }
+    )
+    nodes = [new for node in graph.node for new in rewriter.rewrite(node)]
+    used = {name for node in nodes for name in node.input}
+    tensors = [t for t in (*graph.initializer, *rewriter.constants.values()) if t.name in used]
+    del graph.node[:], graph.initializer[:]
+    graph.node.extend(nodes)
+    graph.initializer.extend(tensors)
+    if all(opset.domain != "com.microsoft" for opset in model.opset_import):
+        model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+
+
+class _Rewriter:
+    def __init__(self, matrices: dict[str, Array]) -> None:
+        self._matrices = matrices
+        self._quantized: set[str] = set()
+        self.constants: dict[str, TensorProto] = {}
+
+    def rewrite(self, node: NodeProto) -> Iterator[NodeProto]:
+        if node.op_type == "MatMul" and node.input[1] in self._matrices:
+            yield from self._product(node.input[0], node.input[1], node.output[0])
+        elif node.op_type == "Gather" and node.input[0] in self._matrices:
+            yield from self._lookup(node.input[0], node.input[1], node.output[0])
+        else:
+            yield node
+
+    def _product(self, x: str, matrix: str, out: str) -> Iterator[NodeProto]:
+        step = self._constant("int8/step", np.array(1 / 127, np.float32))
+        zero = self._constant("int8/zero", np.array(128, np.uint8))
+        if x not in self._quantized:  # queries, keys and values share their input
+            self._quantized.add(x)
+            tiny = self._constant("int8/tiny", np.array(1e-12, np.float32))
+            yield _node("Abs", [x], f"{x}/abs")
+            yield helper.make_node("ReduceMax", [f"{x}/abs"], [f"{x}/max"], axes=[-1])
+            yield _node("Add", [f"{x}/max", tiny], f"{x}/scale")
+            yield _node("Reciprocal", [f"{x}/scale"], f"{x}/inverse")
+            yield _node("Mul", [x, f"{x}/inverse"], f"{x}/unit")
+            yield _node("QuantizeLinear", [f"{x}/unit", step, zero], f"{x}/uint8")
+        values, scales = self._weights(matrix, axis=0, levels=WEIGHT_LEVELS)
+        yield helper.make_node(
+            "MatMulIntegerToFloat",
+            [f"{x}/uint8", values, step, scales, zero],
+            [f"{out}/unscaled"],
+            domain="com.microsoft",
+        )
+        yield _node("Mul", [f"{out}/unscaled", f"{x}/scale"], out)
+
+    def _lookup(self, table: str, ids: str, out: str) -> Iterator[NodeProto]:
+        values, scales = self._weights(table, axis=1, levels=127)
+        yield _node("Gather", [values, ids], f"{out}/int8")
+        yield _node("Gather", [scales, ids], f"{out}/row_scale")
+        yield helper.make_node("Cast", [f"{out}/int8"], [f"{out}/float"], to=TensorProto.FLOAT)
+        yield _node("Mul", [f"{out}/float", f"{out}/row_scale"], out)
+
+    def _weights(self, name: str, *, axis: int, levels: int) -> tuple[str, str]:
+        """Store a matrix as int8, with a scale for each column (axis 0) or row (axis 1)."""
+        matrix = self._matrices[name]
+        scales = np.abs(matrix).max(axis=axis, keepdims=True).clip(min=1e-12) / levels
+        return (
+            self._constant(f"{name}/int8", np.round(matrix / scales).astype(np.int8)),
+            self._constant(f"{name}/scales", scales[0] if axis == 0 else scales),
+        )
+
+    def _constant(self, name: str, value: Array) -> str:
+        self.constants[name] = numpy_helper.from_array(value, name)
+        return name
+
+
+def _node(operator: str, inputs: list[str], output: str) -> NodeProto:
+    return helper.make_node(operator, inputs, [output])
