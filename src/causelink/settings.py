@@ -48,5 +48,5 @@ def _convert(hint: Any, value: object, where: str) -> Any:
     if origin is dict and isinstance(value, dict):
         return {key: _convert(args[1], item, f"{where}.{key}") for key, item in value.items()}
     if type(value) is hint or (hint is float and type(value) is int):
-        return hint(value)
+        return value
     raise SetupError(f"{where} is {value!r}, but must be of type {(origin or hint).__name__}.")

@@ -21,9 +21,10 @@ def train(recipe: Path, output: Path | None, device: str, max_batches: int | Non
 
     Run the same command again to resume a run that was stopped.
     """
-    _start("Training")
-    from causelink.training import run
+    require_train_extra("Training")
+    from causelink.training import pretrained, run
 
+    pretrained.quieten()
     output = output or Path("runs", recipe.stem + ("-trial" if max_batches else ""))
     best = run.train(recipe, output, device=device, max_batches=max_batches).best
     for name, figures in best["datasets"].items():
@@ -42,7 +43,7 @@ def export(run: Path, output: Path) -> None:
 
     Nothing is written unless the result is within one F1 point of the PyTorch model.
     """
-    _start("Exporting")
+    require_train_extra("Exporting")
     from causelink.training.export import export_run
 
     check = export_run(run, output)
@@ -50,11 +51,3 @@ def export(run: Path, output: Path) -> None:
         f"Wrote {output}. Overlap F1 on validation: {100 * check['int8']['score']:.1f} in int8, "
         f"{100 * check['torch']['score']:.1f} in PyTorch."
     )
-
-
-def _start(purpose: str) -> None:
-    require_train_extra(purpose)
-    from transformers.utils import logging
-
-    logging.set_verbosity_error()  # it lists every layer that a recipe leaves out
-    logging.disable_progress_bar()

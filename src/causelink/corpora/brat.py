@@ -5,7 +5,7 @@ from pathlib import Path
 
 from causelink.corpora.common import expecting, gold_span
 from causelink.document import AnnotatedDocument
-from causelink.readers.decoding import read_text
+from causelink.readers.decoding import numbered_lines, read_text
 from causelink.result import Relation, Span
 
 
@@ -21,7 +21,7 @@ def read_brat(paths: Iterable[Path]) -> Iterator[AnnotatedDocument]:
 
 def _document(path: Path) -> AnnotatedDocument:
     text = read_text(path.with_suffix(".txt"))
-    lines = list(enumerate(read_text(path).lower().split("\n"), 1))
+    lines = numbered_lines(read_text(path).lower())
     entities: dict[str, tuple[str, list[Span]]] = {}
     for number, line in lines:
         if line.startswith("t"):

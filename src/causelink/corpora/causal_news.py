@@ -12,12 +12,13 @@ from causelink.result import Relation
 def read_causal_news(paths: Iterable[Path]) -> Iterator[AnnotatedDocument]:
     for path in paths:
         for line, row in csv_rows(path, ("index", "text", "causal_text_w_pairs")):
+            text = row["text"].strip()
             with expecting("a Causal News Corpus row", path, line):
                 tagged = ast.literal_eval(row["causal_text_w_pairs"].strip() or "[]")
-                relations = tuple(_relation(row["text"], copy) for copy in tagged)
+                relations = tuple(_relation(text, copy.strip()) for copy in tagged)
             yield AnnotatedDocument(
-                id=row["index"],
-                text=row["text"],
+                id=row["index"].strip(),
+                text=text,
                 source=str(path),
                 relations=relations,
                 marks_signals=True,

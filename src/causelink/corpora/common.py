@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,31 +15,41 @@ from causelink.result import Span
 from causelink.text.words import Range, trim
 
 DELIMITERS = ";,\t|"
+HEADER_LINES = 20
 
 
 def csv_rows(path: Path, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
-    """Line numbers and rows, keyed by lower-case column name. The header settles the delimiter."""
-    text = read_text(path)
-    headers = []
-    for delimiter in DELIMITERS:
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-        try:
-            rows = (row for row in reader if any(cell.strip() for cell in row))
-            headers.append(header := [cell.strip().lower() for cell in next(rows, [])])
-            if not set(required) <= set(header):
-                continue
-            for row in rows:
+    """Line numbers and rows, keyed by lower-case column name."""
+    lines = list(io.StringIO(read_text(path), newline=""))
+    skipped, delimiter, header = _find_header(path, lines, required)
+    reader = csv.reader(lines[skipped:], delimiter=delimiter)
+    try:
+        for row in reader:
+            if any(cell.strip() for cell in row):
                 if any(row[len(header) :]) or len(row) <= max(map(header.index, required)):
                     raise csv.Error(f"{len(row)} cells under {len(header)} columns")
-                yield reader.line_num, dict(zip(header, row, strict=False))
-            return
-        except csv.Error as error:
-            raise InputError(
-                f"{path}, line {reader.line_num}: {error}. Check the quotes and delimiters there."
-            ) from None
+                yield skipped + reader.line_num, dict(zip(header, row, strict=False))
+    except csv.Error as error:
+        raise InputError(
+            f"{path}, line {skipped + reader.line_num}: {error}. "
+            "Check the quotes and delimiters there."
+        ) from None
+
+
+def _find_header(
+    path: Path, lines: list[str], required: Sequence[str]
+) -> tuple[int, str, list[str]]:
+    """The header's line number, delimiter and names. A title may stand above it."""
+    closest: list[str] = []
+    for number, line in enumerate(lines[:HEADER_LINES], 1):
+        for delimiter in DELIMITERS:
+            names = [cell.strip().strip('"').lower() for cell in line.split(delimiter)]
+            if set(required) <= set(names):
+                return number, delimiter, names
+            closest = max(closest, names, key=lambda row: (len({*required} & {*row}), len(row)))
     raise InputError(
-        f"{path}: the first row must name the columns {', '.join(required)} "
-        f"(found: {', '.join(max(headers, key=len))[:200] or 'none'}). Mend the header."
+        f"{path}: no header names the columns {', '.join(required)} "
+        f"(found: {', '.join(closest)[:200] or 'none'}). Mend the header."
     )
 
 
@@ -63,10 +73,22 @@ def expecting(form: str, path: Path, line: int) -> Iterator[None]:
         ) from None
 
 
+def text_of(row: dict[str, Any]) -> str:
+    if not isinstance(text := row["text"], str):
+        raise TypeError("the text is not a string")
+    return text
+
+
+def offset(value: Any) -> int:
+    """Spreadsheets and pandas write 160 as 160.0 or "160"."""
+    with suppress(TypeError, ValueError, OverflowError):
+        if float(value).is_integer():
+            return int(float(value))
+    raise ValueError(f"the offset {value!r} is not a whole number")
+
+
 def gold_span(text: str, start: int, end: int) -> Span:
     """A labelled span without the white space that labelling tools let slip in."""
-    if not isinstance(text, str):
-        raise TypeError("the text is not a string")
     if not 0 <= start < end <= len(text) or not text[start:end].strip():
         raise ValueError(f"offsets {start}-{end} select no words in {len(text)} characters")
     return Span.of(text, *trim(text, start, end))

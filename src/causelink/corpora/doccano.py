@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from causelink.corpora.common import expecting, gold_span, strict_json_rows
+from causelink.corpora.common import expecting, gold_span, offset, strict_json_rows, text_of
 from causelink.document import AnnotatedDocument
 from causelink.result import Relation
 
@@ -21,16 +21,13 @@ def read_doccano(paths: Iterable[Path]) -> Iterator[AnnotatedDocument]:
 
 
 def _document(row: dict[str, Any], identity: str, source: str) -> AnnotatedDocument:
-    text = row["text"]
-    if text.endswith(";;"):  # left over from a CSV export, not part of the sentence
-        text = text[:-2]
-    entities = {
-        entity["id"]: (
-            entity["label"].lower(),
-            gold_span(text, entity["start_offset"], _end(entity, text, row["text"])),
-        )
-        for entity in row["entities"]
-    }
+    original = text_of(row)
+    text = original.removesuffix(";;")  # left over from a CSV export, not part of the sentence
+    entities = {}
+    for entity in row["entities"]:
+        span = gold_span(original, offset(entity["start_offset"]), offset(entity["end_offset"]))
+        span = gold_span(text, span.start, min(span.end, len(text)))
+        entities[entity["id"]] = entity["label"].lower(), span
     labels = [label for label, _ in entities.values()]
     links = row.get("relations", [])
     relations, unusable = [], []
@@ -47,9 +44,3 @@ def _document(row: dict[str, Any], identity: str, source: str) -> AnnotatedDocum
     return AnnotatedDocument(
         id=identity, text=text, source=source, relations=tuple(relations), unusable=tuple(unusable)
     )
-
-
-def _end(entity: dict[str, Any], text: str, original: str) -> int:
-    """An entity may reach into the semicolons that were removed, but not beyond them."""
-    end: int = entity["end_offset"]
-    return min(end, len(text)) if end <= len(original) else end

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from causelink.corpora.common import csv_rows, expecting
+from causelink.corpora.common import csv_rows, expecting, offset
 from causelink.document import AnnotatedDocument
 from causelink.result import Relation, Span
 
@@ -36,7 +36,7 @@ def read_rows(path: Path) -> Iterator[Row]:
     for line, cells in csv_rows(path, ("index", "text", "cause", "effect")):
         with expecting("a FinCausal row", path, line):
             cause_start, effect_start = (
-                int(float(cell)) if (cell := cells.get(name, "").strip()) else None
+                offset(cell) if (cell := cells.get(name, "").strip()) else None
                 for name in ("cause_start", "effect_start")
             )
         yield Row(
@@ -84,7 +84,8 @@ def _relation(row: Row) -> Relation | None:
     """Where a phrase occurs twice, prefer no overlap, then the stated offsets, then closeness."""
 
     def places(phrase: str) -> list[Span]:
-        found = re.finditer(re.escape(phrase), row.text) if phrase else ()
+        pattern = r"\s+".join(map(re.escape, phrase.split()))
+        found = re.finditer(pattern, row.text) if pattern else ()
         return [Span.of(row.text, *match.span()) for match in found]
 
     def misfit(r: Relation) -> tuple[bool, int, int]:

@@ -51,18 +51,18 @@ def labelled_files(path: Path, *suffixes: str) -> list[Path]:
 
 def detect_format(path: Path) -> str:
     file = labelled_files(path, *dict.fromkeys(suffix for _, suffix in FORMATS.values()))[0]
-    head = read_text(file).lstrip().partition("\n")[0].lower()
+    head = read_text(file).lstrip()[:2000].lower()
     if file.suffix.lower() == ".ann":
         return "brat"
     if head.startswith("{") or file.suffix.lower() == ".jsonl":
         _, first = next(strict_json_rows(file), (0, {}))
         return "doccano" if "entities" in first else "causelink"
-    if "<e1>" in head:
-        return "semeval"
     if "causal_text_w_pairs" in head:
         return "causal-news"
     if file.suffix.lower() in (".csv", ".tsv"):
         return "fincausal"
+    if "<e1>" in head:
+        return "semeval"
     raise InputError(f"{file}: unknown format of labels. Name one of: {', '.join(FORMATS)}.")
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from causelink.corpora.common import expecting, gold_span, strict_json_rows
+from causelink.corpora.common import expecting, gold_span, offset, strict_json_rows, text_of
 from causelink.document import AnnotatedDocument
 from causelink.errors import InputError
 from causelink.readers.decoding import read_text
@@ -22,7 +22,7 @@ def read_records(paths: Iterable[Path]) -> Iterator[AnnotatedDocument]:
                     f"schema {SCHEMA}. Upgrade causelink."
                 )
             with expecting("a causelink record", path, line):
-                document = _document(row, row["text"], path, line)
+                document = _document(row, text_of(row), path, line)
             yield document
 
 
@@ -44,13 +44,11 @@ def read_standoff(paths: Iterable[Path], texts: Path) -> Iterator[AnnotatedDocum
 
 def _document(row: dict[str, Any], text: str, path: Path, line: int) -> AnnotatedDocument:
     def span(fields: dict[str, Any]) -> Span:
-        found = gold_span(text, fields["start"], fields["end"])
+        found = gold_span(text, offset(fields["start"]), offset(fields["end"]))
         if fields.get("text", found.text).strip() != found.text:
             raise ValueError(f"the offsets of {fields['text']!r} select {found.text!r}")
         return found
 
-    if not isinstance(text, str):
-        raise TypeError("the text is not a string")
     return AnnotatedDocument(
         id=str(row.get("id", f"{path.name}:{line}")),
         text=text,

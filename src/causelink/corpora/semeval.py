@@ -5,7 +5,7 @@ from pathlib import Path
 
 from causelink.corpora.common import expecting, gold_span, strip_tags
 from causelink.document import AnnotatedDocument
-from causelink.readers.decoding import read_text
+from causelink.readers.decoding import numbered_lines, read_text
 from causelink.result import Relation
 
 _CAUSAL = {"Cause-Effect(e1,e2)": ("e1", "e2"), "Cause-Effect(e2,e1)": ("e2", "e1")}
@@ -15,8 +15,8 @@ def read_semeval(paths: Iterable[Path]) -> Iterator[AnnotatedDocument]:
     for path in paths:
         lines = (
             (number, line.strip())
-            for number, line in enumerate(read_text(path).split("\n"), 1)
-            if line.strip() and not line.startswith("Comment")
+            for number, line in numbered_lines(read_text(path))
+            if not line.startswith("Comment")
         )
         for number, line in lines:
             with expecting("a SemEval example", path, number):

@@ -8,6 +8,7 @@ from tokenizers import Tokenizer
 
 from causelink.errors import SetupError, require_train_extra
 from causelink.models.folder import REMEDY, TOKENIZER, WEIGHTS, ModelConfig, read_config
+from causelink.provenance import usable_cores
 from causelink.spans.encode import WindowEncoder
 from causelink.spans.finder import Backend, Domain, SpanFinder
 
@@ -45,7 +46,8 @@ def load_model(model: str | os.PathLike[str]) -> SpanModel:
             window_tokens=config.window_tokens,
             max_tokens=config.max_tokens,
         )
-        return SpanModel(config, SpanFinder(encoder, _backend(folder, config)))
+        workers = usable_cores() if config.backend == "onnx" else 1  # PyTorch has its own threads
+        return SpanModel(config, SpanFinder(encoder, _backend(folder, config), workers))
     except Exception as error:  # tokenizers and ONNX Runtime raise nothing more specific
         raise SetupError(f"The model in {folder} cannot be loaded ({error}). {REMEDY}") from error
 

@@ -5,14 +5,13 @@ from pathlib import Path
 
 import onnxruntime
 
-from causelink.provenance import usable_cores
 from causelink.spans.encode import Array
 
 
 class OnnxBackend:
     def __init__(self, path: Path) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = usable_cores()
+        options.intra_op_num_threads = 1  # a batch on each core is faster than sharing one out
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(
             str(path), options, providers=["CPUExecutionProvider"]

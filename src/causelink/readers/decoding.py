@@ -1,6 +1,7 @@
 """Bytes to text."""
 
 import codecs
+import io
 import logging
 from pathlib import Path
 
@@ -25,6 +26,12 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path}: no such file. Check the path.") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Give a file that you may read.") from None
+
+
+def numbered_lines(text: str) -> list[tuple[int, str]]:
+    """The lines that are not blank. Unlike `splitlines`, this breaks at CR and LF only."""
+    lines = enumerate(io.StringIO(text, newline=None), 1)
+    return [(number, line.rstrip("\n")) for number, line in lines if line.strip()]
 
 
 def decode_bytes(data: bytes, name: str) -> str:

@@ -24,9 +24,8 @@ def _read_plain(text: str, source: str, columns: Columns) -> Iterator[Document]:
 
 
 def _read_jsonl(text: str, source: str, columns: Columns) -> Iterator[Document | InputError]:
-    rows = list(json_rows(text, source))
     results: list[Document | InputError] = []
-    for line, row in rows:
+    for line, row in json_rows(text, source):
         try:
             results.append(
                 row if isinstance(row, InputError) else row_document(row, columns, source, line)
@@ -63,6 +62,7 @@ def expand(inputs: Iterable[str]) -> list[str | InputError]:
 def read_source(source: str, columns: Columns) -> Iterator[Document | InputError]:
     """The documents of one file. A failure is yielded, so that the caller can go on."""
     suffix = Path(source).suffix.lower()
+    reader: Reader
     try:
         if source == STDIN:
             text = decode_bytes(sys.stdin.buffer.read(), "standard input")

@@ -1,20 +1,17 @@
 """JSON Lines: one object a line."""
 
-import io
 import json
 import math
 from collections.abc import Iterator
 from typing import Any
 
 from causelink.errors import InputError
+from causelink.readers.decoding import numbered_lines
 
 
 def json_rows(text: str, name: str) -> Iterator[tuple[int, dict[str, Any] | InputError]]:
     """Each line's number with its object, or with the error that it earns. Skips blank lines."""
-    # Not splitlines(), which would also break at separators that JSON allows inside strings.
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        if not line.strip():
-            continue
+    for number, line in numbered_lines(text):
         try:
             row = json.loads(line.lstrip("\ufeff"), parse_constant=_finite, parse_float=_finite)
             problem = "not a JSON object"

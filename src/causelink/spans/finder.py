@@ -1,12 +1,18 @@
 """Texts to relations, through any backend that runs the span network."""
 
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from causelink.result import Relation
 from causelink.spans.calibration import Calibration
 from causelink.spans.decode import Proposals, decode, distinct
 from causelink.spans.encode import Array, WindowEncoder, batches_by_length, network_inputs
+
+T = TypeVar("T")
+U = TypeVar("U")
 
 Backend = Callable[[dict[str, Array]], Sequence[Array]]
 """Takes `network_inputs` and returns the three fields of `Proposals`, each with a batch axis."""
@@ -28,6 +34,8 @@ class Domain:
 class SpanFinder:
     encoder: WindowEncoder
     backend: Backend
+    workers: int = 1
+    """How many batches run at once."""
 
     def __call__(
         self,
@@ -39,16 +47,35 @@ class SpanFinder:
         windows = [(n, window) for n, text in enumerate(texts) for window in self.encoder(text)]
         lengths = [len(window) for _, window in windows]
         total = sum(lengths)
+        batches = list(batches_by_length(lengths, BATCH_TOKENS))
         floor = min(HINGE_FLOOR, domain.threshold / 20)
+
+        def run(batch: list[int]) -> Sequence[Array]:
+            chosen = [windows[i][1] for i in batch]
+            return self.backend(network_inputs(chosen, [domain.index] * len(batch)))
+
         found: list[list[Relation]] = [[] for _ in texts]
-        for batch in batches_by_length(lengths, BATCH_TOKENS):
-            inputs = network_inputs([windows[i][1] for i in batch], [domain.index] * len(batch))
-            for i, *output in zip(batch, *self.backend(inputs), strict=True):
+        for batch, outputs in zip(batches, _in_threads(run, batches, self.workers), strict=True):
+            for i, *output in zip(batch, *outputs, strict=True):
                 n, window = windows[i]
                 for relation in decode(texts[n], window, Proposals(*output), floor):
-                    score = domain.calibration(relation.score)
+                    score = float(f"{domain.calibration(relation.score):.4g}")
                     if score >= domain.threshold:
                         found[n].append(replace(relation, score=score))
             if advance:
                 advance(sum(lengths[i] for i in batch) / total)
         return [distinct(relations) for relations in found]
+
+
+def _in_threads(work: Callable[[T], U], items: Sequence[T], workers: int) -> Iterator[U]:
+    """Like `map`. Only a few items run ahead, which bounds memory and the wait after Ctrl-C."""
+    if min(workers, len(items)) < 2:
+        yield from map(work, items)
+        return
+    with ThreadPoolExecutor(workers) as pool:
+        running: deque[Future[U]] = deque()
+        for item in items:
+            running.append(pool.submit(work, item))
+            if len(running) > 2 * workers:
+                yield running.popleft().result()
+        yield from (future.result() for future in running)

@@ -90,6 +90,8 @@ def fit(
 
     while state.epoch < schedule.epochs and not _out_of_patience(state, schedule):
         batches = task.batches(random.Random(f"{seed} {state.epoch}"))[:max_batches]
+        if not batches:
+            raise SetupError("An epoch has nothing to train on. Raise the weights of the data.")
         network.train()
         for batch in batches[state.step :]:
             torch.manual_seed(random.Random(f"{seed} {state.epoch} {state.step}").getrandbits(63))
@@ -112,7 +114,7 @@ def fit(
                     *(state.epoch + 1, state.step, len(batches), state.loss_sum / state.step),
                 )
         network.eval()
-        figures = {"epoch": state.epoch + 1, "loss": state.loss_sum / max(state.step, 1)}
+        figures = {"epoch": state.epoch + 1, "loss": state.loss_sum / state.step}
         state.history.append(figures := figures | task.validate())
         if state.best is figures:
             task.save_best()

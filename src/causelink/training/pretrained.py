@@ -5,8 +5,15 @@ from typing import Any
 
 import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
+from transformers.utils import logging
 
 from causelink.errors import SetupError
+
+
+def quieten() -> None:
+    """Stop transformers from listing every layer that a recipe leaves out."""
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
 
 
 def load_pretrained(

@@ -39,7 +39,7 @@ def load_datasets(recipe: Recipe, base: Path) -> list[Dataset]:
         for source, splits in loaded
         for document in splits["test"] + (splits["validation"] if source.validate else [])
     )
-    datasets = []
+    datasets: list[Dataset] = []
     for source, splits in loaded:
         default = find_corpus(source.corpus).domain if source.corpus else "general"
         domain = source.domain or default

@@ -102,7 +102,7 @@ class SpanNetwork(nn.Module):
         gaps = gap.cumsum(1)
         position, sentence = _positions(features)
         ahead = position[:, None] - position[:, :, None]
-        logits = (
+        logits: Tensor = (
             affinity / math.sqrt(KEY_WIDTH)
             + (left - gaps)[:, :, None]
             + (right + gaps - gap)[:, None]  # with the line above: `gap` summed between the spans
@@ -122,7 +122,7 @@ class SpanNetwork(nn.Module):
 
         position, sentence = _positions(features)
         from_left, from_right = (position[:, None] - at[..., None] for at in (left, right))
-        bias = self.left_distance(
+        bias: Tensor = self.left_distance(
             from_left, sentence[:, None] - sentence.gather(1, left)[..., None]
         ) + self.right_distance(
             from_right, sentence[:, None] - sentence.gather(1, right)[..., None]

@@ -5,7 +5,8 @@ from dataclasses import replace
 from statistics import mean
 from typing import Any
 
-from causelink.scoring.overlap import count_gold, judge, tally
+from causelink.models.loading import SpanModel
+from causelink.scoring.overlap import count_gold, judge, overlap_scores, tally
 from causelink.spans.calibration import Calibration
 from causelink.spans.finder import Domain, SpanFinder
 from causelink.training.sources import Dataset
@@ -22,7 +23,7 @@ def tune(
 ) -> tuple[dict[str, Domain], dict[str, Any]]:
     """The tuned domains, and validation figures whose "score" is the datasets' mean overlap F1."""
     tuned = dict(domains)
-    figures = {}
+    figures: dict[str, dict[str, float]] = {}
     for name, domain in domains.items():
         raw = Domain(index=domain.index, threshold=LOWEST_RAW_SCORE)
         judged: Judged = {
@@ -37,6 +38,18 @@ def tune(
             tuned[name], scores = _tune_domain(domain, judged)
             figures |= scores
     return tuned, {"score": _mean_f1(figures), "datasets": figures}
+
+
+def validation_scores(model: SpanModel, datasets: Sequence[Dataset]) -> dict[str, Any]:
+    """The same figures as `tune` gives, for a model whose domains are already set."""
+    figures = {
+        d.name: overlap_scores(
+            d.validation, model.find([text.text for text in d.validation], model.domain(d.domain))
+        )
+        for d in datasets
+        if count_gold(d.validation)
+    }
+    return {"score": _mean_f1(figures), "datasets": figures}
 
 
 def _tune_domain(domain: Domain, judged: Judged) -> tuple[Domain, dict[str, dict[str, float]]]:

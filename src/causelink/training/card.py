@@ -1,0 +1,56 @@
+"""The model card of an exported folder."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from causelink.corpora.catalogue import find_corpus
+from causelink.models.folder import ModelConfig
+from causelink.training.recipe import Recipe
+from causelink.training.sources import Dataset
+
+
+def model_card(
+    recipe: Recipe, config: ModelConfig, datasets: Sequence[Dataset], check: dict[str, Any]
+) -> str:
+    """Facts from the run, followed by a section for each entry of the recipe's `card` table."""
+    layers = f" (its lowest {recipe.model['layers']} layers)" if "layers" in recipe.model else ""
+    thresholds = ", ".join(f"`{name}` {d.threshold}" for name, d in config.domains.items())
+    scores = [
+        (name, figures["gold"], _percent(check["torch"]["datasets"][name]), _percent(figures))
+        for name, figures in check["int8"]["datasets"].items()
+    ]
+    parts = [
+        f"# {config.name}",
+        "A causelink model that finds cause, effect and signal spans in English text. It is "
+        f"`{recipe.model['encoder']}`{layers}, fine-tuned with seed {recipe.seed} and stored as "
+        "int8 ONNX. `config.json` holds the whole recipe.",
+        f"Domains and their default thresholds: {thresholds}.",
+        "## Training data",
+        _table(
+            ("Data (domain)", "Texts", "Credit", "Licence as stated"),
+            ((d.name, len(d.train), *_credit(d)) for d in datasets),
+        ),
+        "## Validation",
+        "Overlap F1. The epoch, the calibration and the thresholds were chosen on this data, so "
+        "expect less on other text.",
+        _table(("Data (domain)", "Relations", "PyTorch", "int8"), scores),
+    ]
+    for heading, prose in recipe.card.items():
+        parts += [f"## {heading}", prose.strip()]
+    return "\n\n".join(parts) + "\n"
+
+
+def _credit(dataset: Dataset) -> tuple[str, str]:
+    if not dataset.source.corpus:
+        return "the recipe's own labels", "-"
+    corpus = find_corpus(dataset.source.corpus)
+    return f"[{corpus.credit}](https://github.com/{corpus.repository})", corpus.licence
+
+
+def _percent(figures: dict[str, float]) -> str:
+    return f"{100 * figures['f1']:.1f}"
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join("| " + " | ".join(map(str, cells)) + " |" for cells in lines)

@@ -1,0 +1,90 @@
+"""From a training run to the folder that users run: int8 ONNX, checked against PyTorch."""
+
+import shutil
+import warnings
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import onnx
+import torch
+
+from causelink.errors import SetupError
+from causelink.models.folder import CARD, CONFIG, TOKENIZER, WEIGHTS, write_config
+from causelink.models.loading import SpanModel, load_model
+from causelink.spans.encode import network_inputs
+from causelink.training.card import model_card
+from causelink.training.files import replacing_folder
+from causelink.training.quantize import quantize
+from causelink.training.run import MODEL, read_manifest
+from causelink.training.sources import fingerprint, load_datasets
+from causelink.training.span_model.backend import load_network
+from causelink.training.span_model.tuning import validation_scores
+
+MAX_F1_CHANGE = 0.01
+
+
+def export_run(run: Path, output: Path) -> dict[str, Any]:
+    """Write the model folder, and return the validation figures of both backends."""
+    manifest = read_manifest(run)
+    _check_replaceable(output)
+    if not (run / MODEL).is_dir():
+        raise SetupError(f"{run} has not finished an epoch yet. Resume it with `causelink train`.")
+    trained = load_model(run / MODEL)
+    datasets = load_datasets(manifest.recipe, Path(manifest.base))
+    if fingerprint(datasets) != manifest.data:
+        raise SetupError(f"The data has changed since {run} was trained. Restore it, or retrain.")
+    config = replace(trained.config, backend="onnx", network={})
+    with replacing_folder(output) as folder:
+        shutil.copyfile(run / MODEL / TOKENIZER, folder / TOKENIZER)
+        _write_onnx(trained, run / MODEL, folder / WEIGHTS["onnx"])
+        write_config(folder, config)
+        check = {
+            "torch": validation_scores(trained, datasets),
+            "int8": validation_scores(load_model(folder), datasets),
+        }
+        before, after = check["torch"]["score"], check["int8"]["score"]
+        if abs(before - after) > MAX_F1_CHANGE:
+            raise SetupError(
+                f"Export changed the validation F1 from {100 * before:.1f} to {100 * after:.1f}, "
+                f"more than the {100 * MAX_F1_CHANGE:.0f} point allowed, so nothing was written. "
+                f"Use --model {run / MODEL}, or train with more validation data."
+            )
+        write_config(folder, replace(config, training=config.training | {"validation": check}))
+        card = model_card(manifest.recipe, config, datasets, check)
+        (folder / CARD).write_text(card, encoding="utf-8")
+    return check
+
+
+def _check_replaceable(output: Path) -> None:
+    """Only an earlier export may be replaced."""
+    if not output.exists():
+        return
+    exported = {CONFIG, TOKENIZER, WEIGHTS["onnx"], CARD}
+    if not output.is_dir() or {path.name for path in output.iterdir()} not in (set(), exported):
+        raise SetupError(f"{output} exists and is not an exported model. Name a new folder.")
+
+
+def _write_onnx(trained: SpanModel, folder: Path, path: Path) -> None:
+    network = load_network(folder / WEIGHTS["torch"], trained.config, attention="eager")
+    # Two lengths, so that the trace takes the path that handles padding.
+    windows = [trained.find.encoder(text)[0] for text in ("Rain fell, so the match ended.", "No.")]
+    inputs = network_inputs(windows, [0, 0])
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # the tracer's doubts are settled by the check that follows
+        torch.onnx.export(
+            network,
+            tuple(map(torch.from_numpy, inputs.values())),
+            str(path),
+            dynamo=False,
+            opset_version=17,
+            input_names=list(inputs),
+            output_names=["hinges", "probabilities", "pointers"],
+            dynamic_axes={
+                name: dict(enumerate(["batch", "tokens"][: array.ndim]))
+                for name, array in inputs.items()
+            },
+        )
+    graph = onnx.load(path)
+    quantize(graph)
+    onnx.save(graph, path)
