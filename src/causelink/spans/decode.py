@@ -17,6 +17,7 @@ CAUSE_FIRST, EFFECT_FIRST = range(2)
 LEFT_START, RIGHT_END, SIGNAL_START, SIGNAL_END = range(4)
 NO_SIGNAL = 0  # both signal pointers rest on the opening marker
 MAX_SIGNAL_TOKENS = 10
+MIN_SIGNAL_PROBABILITY = 0.3
 IMPOSSIBLE = 1e-30  # hinges that the network masked out have no more than this
 
 
@@ -110,9 +111,9 @@ def _near_best(by_length: Array) -> float:
 
 
 def _signal(starts: Array, ends: Array) -> tuple[int, int] | None:
-    if starts[NO_SIGNAL] > 0.5:
+    first = int(starts.argmax())
+    if first == NO_SIGNAL or starts[first] < MIN_SIGNAL_PROBABILITY:
         return None
-    first = 1 + int(starts[1:].argmax())
     following = ends[first : first + MAX_SIGNAL_TOKENS]
     return first, first + int(np.argmax(following))
 

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from transformers import PreTrainedModel
 
+from causelink.spans.decode import NO_SIGNAL
 from causelink.spans.encode import ENDS_WORD, PRESENT, STARTS_SENTENCE, STARTS_WORD
 
 WIDTH = 256
@@ -51,6 +52,8 @@ class SpanNetwork(nn.Module):
         self.sentence_start = nn.Parameter(torch.zeros(self.words.shape[1]))
         self.dropout = nn.Dropout(0.1)
         self.neighbours = nn.Linear(3 * hidden, WIDTH)
+        self.summaries = nn.Linear(hidden, 2 * WIDTH, bias=False)
+        self.salience = nn.Linear(hidden, 2)
         self.tagger = nn.Linear(WIDTH, 3)
         self.hinge_keys = nn.Linear(WIDTH, 4 * KEY_WIDTH)
         self.hinge_terms = nn.Linear(WIDTH, 6)
@@ -80,7 +83,7 @@ class SpanNetwork(nn.Module):
         return hinges, probabilities, self.pointer_logits(states, features, hinges).softmax(-1)
 
     def states(self, ids: Tensor, features: Tensor, domain: Tensor) -> Tensor:
-        """[B, T, D]: each token together with its two neighbours."""
+        """[B, T, D]: each token with its two neighbours, and its sentence on either side."""
         embedded = (
             F.embedding(ids, self.words)
             + self.domain[domain][:, None]
@@ -91,7 +94,27 @@ class SpanNetwork(nn.Module):
         hidden = self.dropout(hidden) * present[..., None]
         edge = torch.zeros_like(hidden[:, :1])
         before, after = torch.cat([edge, hidden[:, :-1]], 1), torch.cat([hidden[:, 1:], edge], 1)
-        return F.gelu(self.neighbours(torch.cat([before, hidden, after], dim=-1)))
+        near = self.neighbours(torch.cat([before, hidden, after], dim=-1))
+        return F.gelu(near + self._sentence_summary(hidden, features))
+
+    def _sentence_summary(self, hidden: Tensor, features: Tensor) -> Tensor:
+        """[B, T, D]: weighted means over a token's sentence up to it, and from it on.
+
+        A hinge often joins a full stop to a "The", which by themselves say little of their spans.
+        """
+        position, sentence = _positions(features)
+        ahead = position[:, None] - position[:, :, None]
+        same = (sentence[:, None] == sentence[:, :, None]) * features[:, None, :, PRESENT]
+        summary = torch.zeros_like(hidden[..., :1])
+        for side, values, salience in zip(
+            (ahead <= 0, ahead >= 0),
+            self.summaries(hidden).split(WIDTH, dim=-1),
+            self.salience(hidden).unbind(-1),
+            strict=True,
+        ):
+            weights = (salience[:, None] + MASKED * (1 - same * side)).softmax(-1)
+            summary = summary + weights @ values
+        return summary
 
     def hinge_logits(self, states: Tensor, features: Tensor) -> Tensor:
         """[B, T, T, 2], by last token on the left, first token on the right, and order."""
@@ -122,11 +145,11 @@ class SpanNetwork(nn.Module):
 
         position, sentence = _positions(features)
         from_left, from_right = (position[:, None] - at[..., None] for at in (left, right))
-        bias: Tensor = self.left_distance(
-            from_left, sentence[:, None] - sentence.gather(1, left)[..., None]
-        ) + self.right_distance(
-            from_right, sentence[:, None] - sentence.gather(1, right)[..., None]
+        past_left, past_right = (
+            sentence[:, None] - sentence.gather(1, at)[..., None] for at in (left, right)
         )
+        bias: Tensor = self.left_distance(from_left, past_left)
+        bias = bias + self.right_distance(from_right, past_right)
         # An outer end also scores the tokens that it takes into the span.
         in_left = SUM_SCALE * terms[4] * (from_left <= 0)
         in_right = SUM_SCALE * terms[5] * (from_right >= 0)
@@ -135,13 +158,15 @@ class SpanNetwork(nn.Module):
             dim=-1,
         )
         starts, finishes = features[:, None, :, STARTS_WORD], features[:, None, :, ENDS_WORD]
-        marker = (position[:, None] == 0) & (order[..., None] >= 0)  # [B, K, T]
+        # A span stays inside one sentence, and the signal in the sentence of either span.
+        with_left, with_right = past_left == 0, past_right == 0
+        marker = position[:, None] == NO_SIGNAL
         allowed = torch.stack(
             [
-                starts * (from_left <= 0),
-                finishes * (from_right >= 0),
-                starts + marker,
-                finishes + marker,
+                starts * (from_left <= 0) * with_left,
+                finishes * (from_right >= 0) * with_right,
+                starts * (with_left | with_right) + marker,
+                finishes * (with_left | with_right) + marker,
             ],
             dim=-1,
         )

@@ -14,6 +14,7 @@ from causelink.spans.decode import CAUSE_FIRST, EFFECT_FIRST, NO_SIGNAL
 from causelink.spans.encode import (
     ENDS_WORD,
     PRESENT,
+    STARTS_SENTENCE,
     STARTS_WORD,
     Window,
     WindowEncoder,
@@ -57,12 +58,18 @@ def _row(window: Window, relation: Relation, marks_signals: bool) -> tuple[int, 
     left, right = sorted((cause, effect))
     if left[1] >= right[0]:
         return None
-    if relation.signal:
-        signal = _tokens(window, relation.signal) or (UNKNOWN, UNKNOWN)
-    else:
-        signal = (NO_SIGNAL, NO_SIGNAL) if marks_signals else (UNKNOWN, UNKNOWN)
+    # The network keeps a span inside one sentence, so a longer one is learnt up to that edge.
+    sentence = window.features[:, STARTS_SENTENCE].cumsum()
+    with_left, with_right = sentence == sentence[left[1]], sentence == sentence[right[0]]
+    start = np.flatnonzero(with_left & window.features[:, STARTS_WORD])
+    end = np.flatnonzero(with_right & window.features[:, ENDS_WORD])
+    if not (len(start) and len(end) and start[0] <= left[1] and right[0] <= end[-1]):
+        return None
+    signal = relation.signal and _tokens(window, relation.signal)
+    if not signal or not (with_left | with_right)[list(signal)].all():
+        signal = (NO_SIGNAL if marks_signals and not relation.signal else UNKNOWN,) * 2
     order = CAUSE_FIRST if left == cause else EFFECT_FIRST
-    return order, left[1], right[0], left[0], right[1], *signal
+    return order, left[1], right[0], max(left[0], start[0]), min(right[1], end[-1]), *signal
 
 
 def _tokens(window: Window, span: Span) -> tuple[int, int] | None:
