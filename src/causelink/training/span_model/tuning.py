@@ -1,8 +1,9 @@
 """Fit each domain's calibration and threshold on validation data, and score with them."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from statistics import mean
+from statistics import fmean
 from typing import Any
 
 from causelink.models.loading import SpanModel
@@ -67,4 +68,6 @@ def _tune_domain(domain: Domain, judged: Judged) -> tuple[Domain, dict[str, dict
 
 
 def _mean_f1(scores: dict[str, dict[str, float]]) -> float:
-    return mean(figures["f1"] for figures in scores.values())
+    """Weighted by the root of each dataset's size, so that a small one cannot decide by chance."""
+    weights = [math.sqrt(figures["gold"]) for figures in scores.values()]
+    return fmean([figures["f1"] for figures in scores.values()], weights)
