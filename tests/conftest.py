@@ -1,0 +1,30 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from causelink import Extractor
+from causelink.models.loading import load_model
+
+os.environ["HF_HUB_OFFLINE"] = "1"
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=80, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def extractor():
+    return Extractor()
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    return load_model("small").find.encoder
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    if not os.environ.get("CAUSELINK_DATA"):
+        pytest.skip("set CAUSELINK_DATA to the folder of corpora")
+    return Path(os.environ["CAUSELINK_DATA"])

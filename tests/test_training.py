@@ -1,0 +1,191 @@
+"""Training, export and their command line, on a tiny random encoder."""
+
+import json
+import random
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import asdict
+from itertools import product
+
+import pytest
+import torch
+from helpers import labelled, phrases, records, run, write_jsonl
+from safetensors.torch import load_file
+from transformers import BertConfig, BertModel, BertTokenizer
+
+from causelink import Extractor
+from causelink.training import export, loop
+from causelink.training.recipe import Schedule, read_recipe
+from causelink.training.sources import load_datasets
+
+THINGS = ["rain", "wind", "frost", "heat", "dust", "noise", "smoke", "rust", "mud", "fog"]
+RECIPE = """
+[model]
+encoder = "./encoder"
+word_dropout = 0.02
+
+[training]
+epochs = 5
+batch_tokens = 160
+learning_rate = 3e-3
+head_learning_rate = 2e-3
+
+[[data]]
+path = "labels.jsonl"
+join = 0.3
+
+[card]
+Limits = "It knows ten nouns."
+"""
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("project")
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", "causes", "from", "and", *THINGS]
+    torch.manual_seed(0)
+    size = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+    config = BertConfig(vocab_size=2000, num_hidden_layers=1, **size)
+    BertModel(config).save_pretrained(folder / "encoder")
+    BertTokenizer(vocab={w: n for n, w in enumerate(words)}).save_pretrained(folder / "encoder")
+    documents = [
+        document
+        for a, b in product(THINGS, THINGS)
+        if a != b
+        for document in (
+            labelled(f"{a} causes {b}.", (a, b, "causes")),
+            labelled(f"{a} from {b}.", (b, a, "from")),
+            labelled(f"{a} and {b}."),
+        )
+    ]
+    write_jsonl(folder / "labels.jsonl", map(asdict, documents))
+    (folder / "toy.toml").write_text(RECIPE)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def trained(project):
+    result = run("train", project / "toy.toml", "-o", project / "run", "--device", "cpu")
+    assert result.exit_code == 0, result.stderr
+    return project / "run"
+
+
+@pytest.fixture(scope="module")
+def exported(project, trained):
+    result = run("export", trained, "-o", project / "model")
+    assert result.exit_code == 0, result.stderr
+    return project / "model"
+
+
+def test_both_backends_have_learnt_direction_and_silence(trained, exported):
+    for folder in (trained / "model", exported):
+        results = Extractor(folder).pipe(["fog causes mud.", "fog from mud.", "fog and mud."])
+        assert [phrases(result.relations) for result in results] == [
+            *([("fog", "mud", "causes")], [("mud", "fog", "from")], [])
+        ]
+
+
+def test_the_run_records_how_it_was_made(trained):
+    results = json.loads((trained / "results.json").read_text())
+    assert {"format", "recipe", "split", "seed", "commit", "hardware"} <= results.keys()
+    assert results["history"][-1]["loss"] < results["history"][0]["loss"] / 5
+
+
+def test_the_exported_folder(project, exported):
+    names = sorted(path.name for path in exported.iterdir())
+    assert names == ["README.md", "config.json", "model.onnx", "tokenizer.json"]
+    assert "## Limits\n\nIt knows ten nouns." in (exported / "README.md").read_text()
+    scored = run("evaluate", "--gold", project / "labels.jsonl", "--model", exported, "--json")
+    assert records(scored.stdout)[0]["f1"] > 0.95
+
+
+def test_export_refuses_a_model_that_it_has_harmed(trained, exported, monkeypatch):
+    before = (exported / "model.onnx").read_bytes()
+    monkeypatch.setattr("causelink.training.quantize.WEIGHT_LEVELS", 0.01)  # all weights round to 0
+    monkeypatch.setattr("causelink.training.quantize.MIN_WEIGHTS", 1000)
+    with pytest.raises(export.SetupError, match="nothing was written"):
+        export.export_run(trained, exported)
+    assert (exported / "model.onnx").read_bytes() == before
+
+
+def test_other_folders_are_never_overwritten(project, trained):
+    for command in (("export", trained), ("train", project / "toy.toml")):
+        assert run(*command, "-o", project / "encoder").exit_code == 2
+    assert (project / "encoder/model.safetensors").exists()
+
+
+def test_a_killed_run_resumes_to_the_same_weights(project, tmp_path):
+    recipe = project / "often.toml"
+    recipe.write_text('extends = "toy.toml"\n[training]\nepochs = 2\ncheckpoint_seconds = 0')
+    arguments = ["train", str(recipe), "--device", "cpu", "-o"]
+    child = subprocess.Popen([sys.executable, "-m", "causelink", *arguments, tmp_path / "killed"])
+    while child.poll() is None and not (tmp_path / "killed/checkpoint.pt").exists():
+        time.sleep(0.01)
+    child.kill()
+    assert child.wait() == -signal.SIGKILL
+    assert "Resuming" in run(*arguments, tmp_path / "killed").stderr
+    run(*arguments, tmp_path / "whole")
+    killed, whole = (
+        load_file(tmp_path / n / "model/model.safetensors") for n in ("killed", "whole")
+    )
+    assert all(torch.equal(killed[name], whole[name]) for name in whole)
+
+
+def test_a_changed_recipe_does_not_resume(project, trained):
+    (project / "other.toml").write_text('extends = "toy.toml"\nseed = 2')
+    result = run("train", project / "other.toml", "-o", trained)
+    assert result.exit_code == 2 and "different recipe" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("epochs = 5", "epoch = 5", "unknown key 'epoch'"),
+        ("epochs = 5", 'epochs = "5"', "must be of type int"),
+        ("epochs = 5", "epochs = 0", "epochs is 0"),
+        ("epochs = 5", "epochs =", "not valid TOML"),
+        ("./encoder", "./encodr", "does not exist"),
+        ("word_dropout = 0.02", "layers = 3", "has 1"),
+        ("labels.jsonl", "gone.jsonl", "no such file"),
+        ("join = 0.3", 'corpus = "because"', "either 'corpus' or 'path'"),
+        ("join = 0.3", "validation = 0", "no relation in its validation split"),
+        ("join = 0.3", "weight = 0", "nothing to train on"),
+        ("[model]", 'extends = "bad.toml"\n[model]', "another recipe"),
+    ],
+)
+def test_a_bad_recipe(project, tmp_path, old, new, message):
+    (project / "bad.toml").write_text(RECIPE.replace(old, new))
+    result = run("train", project / "bad.toml", "-o", tmp_path / "run")
+    assert result.exit_code == 2 and message in result.stderr
+
+
+def test_no_source_trains_on_what_another_validates_on(project):
+    second = '[[data]]\npath = "labels.jsonl"\nvalidation = 0\ndomain = "finance"\n'
+    (project / "twice.toml").write_text(RECIPE + second)
+    first, second = load_datasets(read_recipe(project / "twice.toml"), project)
+    assert first.validation and second.train == first.train
+
+
+def test_early_stopping_keeps_the_best_epoch(tmp_path):
+    class Scripted:
+        network = torch.nn.Linear(1, 1)
+        scores = iter([0.2, 0.6, 0.5, 0.6, 0.9])
+        saves = 0
+
+        def batches(self, rng: random.Random):
+            return [{"x": torch.ones(1)}]
+
+        def loss(self, batch):
+            return self.network(batch["x"]).sum()
+
+        def validate(self):
+            return {"score": next(self.scores)}
+
+        def save_best(self):
+            self.saves += 1
+
+    task, schedule = Scripted(), Schedule(epochs=9, patience=2)
+    state = loop.fit(task, schedule, seed=0, checkpoint=tmp_path / "state.pt", device="cpu")
+    assert (state.epoch, state.best["epoch"], task.saves) == (4, 2, 2)
