@@ -179,3 +179,9 @@ def test_heavy_packages_stay_unloaded(arguments, banned):
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "click" in imported and not imported & {banned, "transformers", "nltk"}
+
+
+def test_onnx_runtime_keeps_no_telemetry(tmp_path):
+    command = [sys.executable, "-m", "causelink", "extract", "--text", TEXT]
+    subprocess.run(command, env={"HOME": str(tmp_path)}, capture_output=True, check=True)
+    assert not list(tmp_path.iterdir())  # it would have stored a device id and its events here

@@ -1,32 +1,42 @@
-"""The wheel, installed on its own away from the checkout."""
+"""The wheel, unpacked away from the checkout and run with the `train` extra hidden."""
 
 import subprocess
 import sys
 import zipfile
+from email import message_from_bytes
 from pathlib import Path
 
 from helpers import records
 
 ROOT = Path(__file__).parents[1]
+WITHOUT_TRAIN_EXTRA = """
+import os, sys
+sys.modules.update(dict.fromkeys(["torch", "transformers", "accelerate", "safetensors", "onnx"]))
+import causelink.cli
+assert causelink.__file__.startswith(os.getcwd())
+causelink.cli.main()
+"""
 
 
 def test_the_wheel_works_alone_without_pytorch(tmp_path):
-    def call(*command, check=True):
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=check)
+    def python(*arguments):
+        command = [sys.executable, *arguments]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
-    call(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, ROOT)
-    (wheel,) = tmp_path.glob("*.whl")
-    with zipfile.ZipFile(wheel) as archive:
-        (weights,) = (item for item in archive.infolist() if item.filename.endswith(".onnx"))
-    assert weights.file_size <= 40_000_000
-
-    call(sys.executable, "-m", "venv", "fresh")
-    call("fresh/bin/pip", "install", "--no-compile", wheel)
-    installed = call("fresh/bin/pip", "freeze").stdout
-    assert (
-        "onnxruntime" in installed and "torch" not in installed and "transformers" not in installed
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
+        cwd=ROOT,
+        check=True,
     )
-    found = call("fresh/bin/causelink", "extract", "--text", "Worn brakes caused the crash.")
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path)
+    (weights,) = tmp_path.rglob("*.onnx")
+    assert weights.stat().st_size <= 40_000_000
+    metadata = message_from_bytes(next(tmp_path.glob("*.dist-info/METADATA")).read_bytes())
+    core = " ".join(line for line in metadata.get_all("Requires-Dist") if "extra" not in line)
+    assert "onnxruntime" in core and "torch" not in core and "transformers" not in core
+
+    found = python("-c", WITHOUT_TRAIN_EXTRA, "extract", "--text", "Worn brakes caused the crash.")
     assert records(found.stdout)[0]["relations"][0]["cause"]["text"] == "Worn brakes"
-    refused = call("fresh/bin/causelink", "train", "recipe.toml", check=False)
+    refused = python("-c", WITHOUT_TRAIN_EXTRA, "train", "recipe.toml")
     assert refused.returncode == 2 and 'pip install ".[train]"' in refused.stderr

@@ -8,6 +8,7 @@ from tokenizers import Tokenizer
 
 from causelink.errors import SetupError, require_train_extra
 from causelink.models.folder import REMEDY, TOKENIZER, WEIGHTS, ModelConfig, read_config
+from causelink.models.onnx_backend import OnnxBackend
 from causelink.provenance import usable_cores
 from causelink.spans.encode import WindowEncoder
 from causelink.spans.finder import Backend, Domain, SpanFinder
@@ -58,6 +59,4 @@ def _backend(folder: Path, config: ModelConfig) -> Backend:
         from causelink.training.span_model.backend import TorchBackend, load_network
 
         return TorchBackend(load_network(weights, config))
-    from causelink.models.onnx_backend import OnnxBackend
-
     return OnnxBackend(weights)

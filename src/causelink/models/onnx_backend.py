@@ -1,15 +1,18 @@
 """Run a network on ONNX Runtime."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
-
-import onnxruntime
 
 from causelink.spans.encode import Array
 
 
 class OnnxBackend:
     def __init__(self, path: Path) -> None:
+        # ONNX Runtime reports usage to its maker unless this is set before its import.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a batch on each core is faster than sharing one out
         options.log_severity_level = 3
