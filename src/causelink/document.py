@@ -15,6 +15,8 @@ class Document:
     text: str
     source: str | None = None
     meta: Mapping[str, Any] = field(default_factory=dict)
+    page_starts: tuple[int, ...] = ()
+    """Where in `text` each page begins, if the source has pages. The first is 0."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

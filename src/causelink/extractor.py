@@ -1,12 +1,13 @@
 """Documents in, results out."""
 
 import os
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from causelink.document import Document
 from causelink.errors import SetupError
-from causelink.result import Result
+from causelink.result import Relation, Result
 
 # Documents are gathered up to either size, so that short ones share batches.
 GROUP_CHARACTERS = 50_000
@@ -59,11 +60,26 @@ class Extractor:
         size = sum(map(len, texts))
         advance = (lambda share: progress(share * size)) if progress else None
         return [
-            Result(id=d.id, source=d.source, meta=d.meta, text=d.text, relations=tuple(relations))
-            for d, relations in zip(
+            _result(document, relations)
+            for document, relations in zip(
                 group, self._model.find(texts, self._domain, advance), strict=True
             )
         ]
+
+
+def _result(document: Document, relations: list[Relation]) -> Result:
+    if document.page_starts:
+        relations = [
+            replace(relation, page=bisect_right(document.page_starts, relation.start))
+            for relation in relations
+        ]
+    return Result(
+        id=document.id,
+        source=document.source,
+        meta=document.meta,
+        text=document.text,
+        relations=tuple(relations),
+    )
 
 
 def _groups(texts: Iterable[str | Document]) -> Iterator[list[Document]]:

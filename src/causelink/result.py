@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 SCHEMA = 1
+
+Stance = Literal["asserted", "hedged", "denied"]
+Polarity = Literal["causes", "prevents"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +31,12 @@ class Relation:
     effect: Span
     signal: Span | None = None
     score: float = 1.0
+    stance: Stance = "asserted"
+    polarity: Polarity = "causes"
     page: int | None = None
+    cause_referent: Span | None = None
+    """What the cause stands for, when it only points back, as "This" or "The increase" does."""
+    effect_referent: Span | None = None
 
     @property
     def start(self) -> int:
@@ -40,6 +48,15 @@ class Relation:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class EventLink:
+    """A directed link between two of a result's `events`, given by their indexes."""
+
+    cause: int
+    effect: int
+    score: float = 1.0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Result:
     """One document and its relations, in text order."""
 
@@ -48,6 +65,8 @@ class Result:
     meta: Mapping[str, Any] = field(default_factory=dict)
     text: str
     relations: tuple[Relation, ...] = ()
+    events: tuple[Span, ...] = ()
+    event_links: tuple[EventLink, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """The record that the JSON Lines output holds."""
@@ -58,6 +77,6 @@ class Result:
             "meta": dict(self.meta),
             "text": self.text,
             "relations": [asdict(relation) for relation in self.relations],
-            "events": [],
-            "event_links": [],
+            "events": [asdict(event) for event in self.events],
+            "event_links": [asdict(link) for link in self.event_links],
         }

@@ -77,7 +77,10 @@ def fingerprint(datasets: list[Dataset]) -> str:
     digest = hashlib.sha256()
     for dataset in datasets:
         for documents in (dataset.train, dataset.validation):
-            digest.update(ascii([(d.text, d.relations) for d in documents]).encode())
+            labels = [
+                (d.text, [(r.cause, r.effect, r.signal) for r in d.relations]) for d in documents
+            ]
+            digest.update(ascii(labels).encode())
     return digest.hexdigest()[:16]
 
 
