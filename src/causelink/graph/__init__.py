@@ -1,0 +1,1 @@
+"""Results merged into one causal graph, and questions on it."""
