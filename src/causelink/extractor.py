@@ -68,6 +68,9 @@ class Extractor:
 
 
 def _result(document: Document, relations: list[Relation]) -> Result:
+    from causelink.spans.reading import interpret  # keeps `import causelink` quick
+
+    relations = interpret(document.text, relations)
     if document.page_starts:
         relations = [
             replace(relation, page=bisect_right(document.page_starts, relation.start))

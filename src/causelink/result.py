@@ -80,3 +80,9 @@ class Result:
             "events": [asdict(event) for event in self.events],
             "event_links": [asdict(link) for link in self.event_links],
         }
+
+    def _repr_html_(self) -> str:
+        """How a notebook draws the result."""
+        from causelink.report.notebook import result_html
+
+        return result_html(self)

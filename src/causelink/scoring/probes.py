@@ -18,8 +18,9 @@ def failed_probes(
     ]
 
 
-def _meets(relation: Relation, *, cause: str, effect: str) -> bool:
-    return all(
+def _meets(relation: Relation, *, cause: str, effect: str, **labels: str) -> bool:
+    """`labels` are the stance and the polarity, where a probe gives them."""
+    return all(getattr(relation, name) == label for name, label in labels.items()) and all(
         own in span.text and other not in span.text
         for span, own, other in ((relation.cause, cause, effect), (relation.effect, effect, cause))
     )

@@ -3,14 +3,19 @@
 import re
 import shutil
 import textwrap
+from collections.abc import Iterator
 from typing import TextIO
 
 import click
 
-from causelink.result import Result
+from causelink.result import Relation, Result
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_ROLES = (("cause", "cyan"), ("signal", "yellow"), ("effect", "green"))
+_CLAIMS = {
+    "asserted": ("asserted: {}s", None),
+    "hedged": ("hedged: may {}", "magenta"),
+    "denied": ("denied: does NOT {}", "red"),
+}
 
 
 def printable(text: str) -> str:
@@ -28,12 +33,26 @@ def write_listing(result: Result, out: TextIO) -> None:
     for number, relation in enumerate(result.relations, 1):
         start = min(relation.cause.start, relation.effect.start)
         line, position = line + result.text.count("\n", position, start), start
-        lines += [
-            "",
-            click.style(f"{number:>3}. line {line}, score {relation.score:.2f}", dim=True),
-        ]
-        for role, colour in _ROLES:
-            if span := getattr(relation, role):
-                wrapped = ("\n" + " " * 13).join(textwrap.wrap(printable(span.text), width - 13))
-                lines.append(f"     {role:<8}{click.style(wrapped, fg=colour)}")
+        place = f"page {relation.page}" if relation.page else f"line {line}"
+        lines += ["", click.style(f"{number:>3}. {place}, score {relation.score:.2f}", dim=True)]
+        lines += _rows(relation, width)
     click.echo("\n".join(lines) + "\n", file=out)
+
+
+def _rows(relation: Relation, width: int) -> Iterator[str]:
+    def row(label: str, text: str, colour: str | None, bold: bool | None = None) -> str:
+        wrapped = ("\n" + " " * 13).join(textwrap.wrap(printable(text), width - 13))
+        return f"     {label:<8}{click.style(wrapped, fg=colour, bold=bold)}"
+
+    claim, colour = _CLAIMS[relation.stance]
+    verb = relation.polarity.removesuffix("s")
+    yield row("link", claim.format(verb), colour, bold=relation.stance == "denied" or None)
+    for role, colour, span, referent in (
+        ("cause", "cyan", relation.cause, relation.cause_referent),
+        ("signal", "yellow", relation.signal, None),
+        ("effect", "green", relation.effect, relation.effect_referent),
+    ):
+        if span:
+            yield row(role, span.text, colour)
+        if referent:
+            yield row("  i.e.", referent.text, colour)
