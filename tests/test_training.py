@@ -16,9 +16,11 @@ from safetensors.torch import load_file
 from transformers import BertConfig, BertModel, BertTokenizer
 
 from causelink import Extractor
+from causelink.models.folder import read_config
 from causelink.training import export, loop
-from causelink.training.recipe import Schedule, read_recipe
+from causelink.training.recipe import Schedule, fine_tuning_recipe, read_recipe
 from causelink.training.sources import load_datasets
+from causelink.training.span_model.backend import load_network
 
 THINGS = ["rain", "wind", "frost", "heat", "dust", "noise", "smoke", "rust", "mud", "fog"]
 RECIPE = """
@@ -108,6 +110,59 @@ def test_export_refuses_a_model_that_it_has_harmed(trained, exported, monkeypatc
     with pytest.raises(export.SetupError, match="nothing was written"):
         export.export_run(trained, exported)
     assert (exported / "model.onnx").read_bytes() == before
+
+
+def test_exported_weights_can_be_restored(trained, exported):
+    original, restored = (
+        load_network(folder, read_config(folder)).state_dict()
+        for folder in (trained / "model", exported)
+    )
+    rounded = [name for name in original if not torch.equal(original[name], restored[name])]
+    assert "hinge_state.weight" in rounded
+    for name in rounded:
+        if not name.startswith("tagger."):
+            assert torch.allclose(
+                original[name], restored[name], atol=original[name].abs().max() / 120
+            )
+
+
+def test_fine_tuning_starts_from_the_model_and_keeps_its_domains(project, exported, tmp_path):
+    labels = (project / "labels.jsonl", "--init", exported, "--domain", "finance")
+    result = run("train", *labels, "-o", tmp_path / "run", "--max-batches", 1)
+    assert "before fine-tuning" in result.stdout
+    assert json.loads((tmp_path / "run/results.json").read_text())["before"]["score"] > 0.9
+    assert run("export", tmp_path / "run", "-o", tmp_path / "model").exit_code == 0
+    for domain in ("general", "finance"):
+        found = Extractor(tmp_path / "model", domain=domain)("fog from mud.")
+        assert phrases(found.relations) == [("mud", "fog", "from")]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["labels.jsonl"], "--init small"),
+        (["labels.jsonl", "--init", "smal"], "There is no model"),
+        (["toy.toml", "labels.jsonl"], "Give it alone"),
+    ],
+)
+def test_wrong_use_of_train(project, tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(project)
+    result = run("train", *arguments, "-o", tmp_path / "run")
+    assert result.exit_code == 2 and message in result.stderr
+
+
+def test_one_long_document_is_cut_up_for_validation(tmp_path):
+    sentences = [f"On day {n} the rain{n}x caused the flood{n}x." for n in range(200)]
+    pairs = [(f"rain{n}x", f"flood{n}x") for n in range(200)]
+    write_jsonl(tmp_path / "one.jsonl", [asdict(labelled(" ".join(sentences), *pairs))])
+    recipe = fine_tuning_recipe([tmp_path / "one.jsonl"], init="small", domain="general")
+    (dataset,) = load_datasets(recipe, tmp_path)
+    assert dataset.train and dataset.validation
+    assert sorted(pairs) == sorted(
+        (d.text[r.cause.start : r.cause.end], d.text[r.effect.start : r.effect.end])
+        for d in dataset.train + dataset.validation
+        for r in d.relations
+    )
 
 
 def test_other_folders_are_never_overwritten(project, trained):

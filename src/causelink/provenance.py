@@ -30,9 +30,10 @@ def write_results(path: Path, figures: dict[str, Any]) -> None:
 
 
 def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """The cores that this process may run on, but no more than `$OMP_NUM_THREADS`."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    cap = os.environ.get("OMP_NUM_THREADS", "")
+    return min(cores or 1, int(cap)) if cap.isdecimal() and int(cap) else cores or 1
 
 
 def _commit() -> str | None:

@@ -1,36 +1,83 @@
 """`causelink train` and `causelink export`."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from causelink.cli.terminal import report
 from causelink.errors import require_train_extra
+
+if TYPE_CHECKING:
+    from causelink.training.recipe import Recipe
 
 
 @click.command()
-@click.argument("recipe", type=click.Path(path_type=Path))
+@click.argument(
+    "files", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="RECIPE|LABELS..."
+)
+@click.option("--init", metavar="small|FOLDER", help="Fine-tune this model.")
+@click.option("--domain", metavar="general|finance", help="What LABELS follow. [default: general]")
 @click.option(
-    "-o", "--output", type=click.Path(path_type=Path), help="Run folder. [default: runs/RECIPE]"
+    "-o", "--output", type=click.Path(path_type=Path), help="Run folder. [default: runs/NAME]"
 )
 @click.option("--device", type=click.Choice(["auto", "cpu", "cuda"]), default="auto")
 @click.option(
     "--max-batches", type=click.IntRange(min=1), help="Cut each epoch short, to try a recipe out."
 )
-def train(recipe: Path, output: Path | None, device: str, max_batches: int | None) -> None:
-    """Train the model that a TOML recipe describes.
+def train(
+    *,
+    files: tuple[Path, ...],
+    init: str | None,
+    domain: str | None,
+    output: Path | None,
+    device: str,
+    max_batches: int | None,
+) -> None:
+    """Train the model that a TOML recipe describes, or fine-tune one on your labels.
 
+    LABELS are files or folders from brat, Label Studio, doccano or causelink, and need --init.
     Run the same command again to resume a run that was stopped.
     """
     require_train_extra("Training")
+    recipe, base = _recipe(files, init, domain)
     from causelink.training import pretrained, run
 
     pretrained.quieten()
-    output = output or Path("runs", recipe.stem + ("-trial" if max_batches else ""))
-    best = run.train(recipe, output, device=device, max_batches=max_batches).best
+    output = output or Path("runs", files[0].resolve().stem + ("-trial" if max_batches else ""))
+    results = run.train(recipe, base, output, device=device, max_batches=max_batches)
+    best = results["history"][results["best_epoch"] - 1]
     for name, figures in best["datasets"].items():
         click.echo(f"{100 * figures['f1']:5.1f}  {name}")
     click.echo(f"{100 * best['score']:5.1f}  mean overlap F1 on validation, epoch {best['epoch']}")
+    if "before" in results:
+        click.echo(f"{100 * results['before']['score']:5.1f}  the same before fine-tuning")
+        if best["score"] <= results["before"]["score"]:
+            report("warning", "Fine-tuning did not help. Label more texts, or keep the old model.")
     click.echo(f"Next: causelink export {output} -o MODEL_FOLDER")
+
+
+def _recipe(files: tuple[Path, ...], init: str | None, domain: str | None) -> tuple["Recipe", Path]:
+    """The recipe that the arguments mean, and the folder that its paths start from."""
+    from causelink.models.loading import BUNDLED
+    from causelink.training.recipe import fine_tuning_recipe, read_recipe
+
+    if init and init not in BUNDLED:
+        init = str(Path(init).resolve())
+    if not any(file.suffix.lower() == ".toml" for file in files):
+        if not init:
+            raise click.UsageError("Give a .toml recipe, or add --init small to train on labels.")
+        return fine_tuning_recipe(files, init=init, domain=domain or "general"), Path.cwd()
+    if len(files) > 1 or domain:
+        raise click.UsageError("A recipe names its own data and domains. Give it alone.")
+    recipe = read_recipe(files[0])
+    if init:
+        kept = {
+            key: value for key, value in recipe.model.items() if key not in ("encoder", "layers")
+        }
+        recipe = replace(recipe, model=kept | {"init": init})
+    return recipe, files[0].resolve().parent
 
 
 @click.command()

@@ -28,7 +28,7 @@ class ModelConfig:
     max_tokens: int
     domains: dict[str, Domain]
     network: dict[str, Any] = field(default_factory=dict)
-    """What the PyTorch backend needs to rebuild the network."""
+    """What PyTorch needs to rebuild the network."""
     training: dict[str, Any] = field(default_factory=dict)
     """The recipe, seed and commit that the weights came from."""
     sha256: dict[str, str] = field(default_factory=dict)

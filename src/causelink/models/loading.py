@@ -30,14 +30,19 @@ class SpanModel:
         return self.config.domains[name]
 
 
-def load_model(model: str | os.PathLike[str]) -> SpanModel:
-    """Open a bundled model or a folder. A name is never looked up on a hub."""
+def model_folder(model: str | os.PathLike[str]) -> Path:
+    """Find a bundled model or a folder. A name is never looked up on a hub."""
     folder = BUNDLED[model] if isinstance(model, str) and model in BUNDLED else Path(model)
     if not folder.is_dir():
         raise SetupError(
             f"There is no model '{model}'. Give a bundled model ({', '.join(BUNDLED)}) or the "
             "path of a folder written by `causelink export`."
         )
+    return folder
+
+
+def load_model(model: str | os.PathLike[str]) -> SpanModel:
+    folder = model_folder(model)
     config = read_config(folder)
     if config.backend == "torch":
         require_train_extra(f"The PyTorch model in {folder}")
@@ -54,9 +59,8 @@ def load_model(model: str | os.PathLike[str]) -> SpanModel:
 
 
 def _backend(folder: Path, config: ModelConfig) -> Backend:
-    weights = folder / WEIGHTS[config.backend]
     if config.backend == "torch":
         from causelink.training.span_model.backend import TorchBackend, load_network
 
-        return TorchBackend(load_network(weights, config))
-    return OnnxBackend(weights)
+        return TorchBackend(load_network(folder, config))
+    return OnnxBackend(folder / WEIGHTS["onnx"])

@@ -37,7 +37,7 @@ class WindowEncoder:
         tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
         self.tokenizer = tokenizer
         self._opening, self._closing = tokenizer.encode("").ids
-        self._sizes = window_tokens, max_tokens
+        self.window_tokens, self.max_tokens = window_tokens, max_tokens
 
     def __call__(self, text: str) -> list[Window]:
         """Overlapping windows that cover the whole of `text`."""
@@ -65,7 +65,7 @@ class WindowEncoder:
                 np.concatenate([marker, features[a:b], marker]),
                 np.concatenate([offsets[a : a + 1], offsets[a:b], offsets[b - 1 : b]]),
             )
-            for a, b in plan_windows(edges, *self._sizes)
+            for a, b in plan_windows(edges, self.window_tokens, self.max_tokens)
         ]
 
 

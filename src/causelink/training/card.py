@@ -1,6 +1,7 @@
 """The model card of an exported folder."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from causelink.corpora.catalogue import find_corpus
@@ -14,6 +15,7 @@ def model_card(
 ) -> str:
     """Facts from the run, followed by a section for each entry of the recipe's `card` table."""
     layers = f" (its lowest {recipe.model['layers']} layers)" if "layers" in recipe.model else ""
+    start = recipe.model.get("encoder") or Path(recipe.model["init"]).name
     thresholds = ", ".join(f"`{name}` {d.threshold}" for name, d in config.domains.items())
     scores = [
         (name, figures["gold"], _percent(check["torch"]["datasets"][name]), _percent(figures))
@@ -22,7 +24,7 @@ def model_card(
     parts = [
         f"# {config.name}",
         "A causelink model that finds cause, effect and signal spans in English text. It is "
-        f"`{recipe.model['encoder']}`{layers}, fine-tuned with seed {recipe.seed} and stored as "
+        f"`{start}`{layers}, fine-tuned with seed {recipe.seed} and stored as "
         "int8 ONNX. `config.json` holds the whole recipe.",
         f"Domains and their default thresholds: {thresholds}.",
         "## Training data",

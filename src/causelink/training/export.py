@@ -12,6 +12,7 @@ import torch
 from causelink.errors import SetupError
 from causelink.models.folder import CARD, CONFIG, TOKENIZER, WEIGHTS, write_config
 from causelink.models.loading import SpanModel, load_model
+from causelink.scoring.overlap import count_gold
 from causelink.spans.encode import network_inputs
 from causelink.training.card import model_card
 from causelink.training.files import replacing_folder
@@ -22,6 +23,7 @@ from causelink.training.span_model.backend import load_network
 from causelink.training.span_model.tuning import validation_scores
 
 MAX_F1_CHANGE = 0.01
+ENOUGH_RELATIONS = 400
 
 
 def export_run(run: Path, output: Path) -> dict[str, Any]:
@@ -34,19 +36,25 @@ def export_run(run: Path, output: Path) -> dict[str, Any]:
     datasets = load_datasets(manifest.recipe, Path(manifest.base))
     if fingerprint(datasets) != manifest.data:
         raise SetupError(f"The data has changed since {run} was trained. Restore it, or retrain.")
-    config = replace(trained.config, backend="onnx", network={})
+    config = replace(trained.config, backend="onnx")
     with replacing_folder(output) as folder:
         shutil.copyfile(run / MODEL / TOKENIZER, folder / TOKENIZER)
         _write_onnx(trained, run / MODEL, folder / WEIGHTS["onnx"])
         write_config(folder, config)
-        check = {
-            "torch": validation_scores(trained, datasets),
-            "int8": validation_scores(load_model(folder), datasets),
-        }
-        before, after = check["torch"]["score"], check["int8"]["score"]
+        models = {"torch": trained, "int8": load_model(folder)}
+        check = compared = {name: validation_scores(m, datasets) for name, m in models.items()}
+        if sum(count_gold(dataset.validation) for dataset in datasets) < ENOUGH_RELATIONS:
+            # One relation could be the whole point. Any text will do for comparing two backends.
+            more = [
+                replace(d, validation=d.validation + d.train[:ENOUGH_RELATIONS])
+                for d in datasets
+                if d.validation
+            ]
+            compared = {name: validation_scores(m, more) for name, m in models.items()}
+        before, after = compared["torch"]["score"], compared["int8"]["score"]
         if abs(before - after) > MAX_F1_CHANGE:
             raise SetupError(
-                f"Export changed the validation F1 from {100 * before:.1f} to {100 * after:.1f}, "
+                f"Export changed the F1 from {100 * before:.1f} to {100 * after:.1f}, "
                 f"more than the {100 * MAX_F1_CHANGE:.0f} point allowed, so nothing was written. "
                 f"Use --model {run / MODEL}, or train with more validation data."
             )
@@ -66,7 +74,7 @@ def _check_replaceable(output: Path) -> None:
 
 
 def _write_onnx(trained: SpanModel, folder: Path, path: Path) -> None:
-    network = load_network(folder / WEIGHTS["torch"], trained.config, attention="eager")
+    network = load_network(folder, trained.config, attention="eager")
     # Two lengths, so that the trace takes the path that handles padding.
     windows = [trained.find.encoder(text)[0] for text in ("Rain fell, so the match ended.", "No.")]
     inputs = network_inputs(windows, [0, 0])
@@ -77,6 +85,7 @@ def _write_onnx(trained: SpanModel, folder: Path, path: Path) -> None:
             tuple(map(torch.from_numpy, inputs.values())),
             str(path),
             dynamo=False,
+            do_constant_folding=False,  # folding would lose the weights' names
             opset_version=17,
             input_names=list(inputs),
             output_names=["hinges", "probabilities", "pointers"],

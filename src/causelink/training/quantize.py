@@ -2,6 +2,8 @@
 
 ONNX Runtime's own dynamic quantisation takes one scale for a whole batch, so a text's scores would
 depend on the texts beside it. Here every token has its own scale.
+
+Weights keep their PyTorch names, so that an exported model can be restored and trained further.
 """
 
 from collections.abc import Iterator
@@ -18,16 +20,23 @@ WEIGHT_LEVELS = 63  # seven bits: without VNNI, x86 kernels add pairs of product
 def quantize(model: ModelProto) -> None:
     """Quantise large matrix products and embedding tables, in place."""
     graph = model.graph
-    rewriter = _Rewriter(
-        {
-            tensor.name: numpy_helper.to_array(tensor)
-            for tensor in graph.initializer
-            if len(tensor.dims) == 2
-            and tensor.data_type == TensorProto.FLOAT
-            and np.prod(tensor.dims) >= MIN_WEIGHTS
-        }
-    )
+    matrices = {
+        tensor.name: numpy_helper.to_array(tensor)
+        for tensor in graph.initializer
+        if len(tensor.dims) == 2
+        and tensor.data_type == TensorProto.FLOAT
+        and np.prod(tensor.dims) >= MIN_WEIGHTS
+    }
+    # A linear layer is traced as a product with its transposed weights.
+    transposed = {
+        node.output[0]: node.input[0]
+        for node in graph.node
+        if node.op_type == "Transpose" and node.input[0] in matrices
+    }
+    rewriter = _Rewriter(matrices, transposed)
     nodes = [new for node in graph.node for new in rewriter.rewrite(node)]
+    unread = transposed.keys() - {name for node in nodes for name in node.input}
+    nodes = [node for node in nodes if node.output[0] not in unread]
     used = {name for node in nodes for name in node.input}
     tensors = [t for t in (*graph.initializer, *rewriter.constants.values()) if t.name in used]
     del graph.node[:], graph.initializer[:]
@@ -37,15 +46,30 @@ def quantize(model: ModelProto) -> None:
         model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
 
 
+def dequantize(model: ModelProto) -> dict[str, Array]:
+    """A quantised graph's weights, by their PyTorch names and in their PyTorch shapes."""
+    stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
+    # The exporter adds ".1" to a weight that is named like an input.
+    weights = {name.removesuffix(".1"): array for name, array in stored.items() if "/" not in name}
+    for name in (name.removesuffix("/int8") for name in stored if name.endswith("/int8")):
+        scales = stored[f"{name}/scales"]
+        matrix = stored[f"{name}/int8"] * scales
+        weights[name] = matrix.T if scales.ndim == 1 else matrix
+    for node in model.graph.node:  # the exporter stores equal weights once
+        if node.op_type == "Identity" and node.input[0] in weights:
+            weights[node.output[0]] = weights[node.input[0]]
+    return weights
+
+
 class _Rewriter:
-    def __init__(self, matrices: dict[str, Array]) -> None:
-        self._matrices = matrices
+    def __init__(self, matrices: dict[str, Array], transposed: dict[str, str]) -> None:
+        self._matrices, self._transposed = matrices, transposed
         self._quantized: set[str] = set()
         self.constants: dict[str, TensorProto] = {}
 
     def rewrite(self, node: NodeProto) -> Iterator[NodeProto]:
-        if node.op_type == "MatMul" and node.input[1] in self._matrices:
-            yield from self._product(node.input[0], node.input[1], node.output[0])
+        if node.op_type == "MatMul" and node.input[1] in self._transposed:
+            yield from self._product(node.input[0], self._transposed[node.input[1]], node.output[0])
         elif node.op_type == "Gather" and node.input[0] in self._matrices:
             yield from self._lookup(node.input[0], node.input[1], node.output[0])
         else:
@@ -63,7 +87,9 @@ class _Rewriter:
             yield _node("Reciprocal", [f"{x}/scale"], f"{x}/inverse")
             yield _node("Mul", [x, f"{x}/inverse"], f"{x}/unit")
             yield _node("QuantizeLinear", [f"{x}/unit", step, zero], f"{x}/uint8")
-        values, scales = self._weights(matrix, axis=0, levels=WEIGHT_LEVELS)
+        values, scales = self._weights(
+            matrix, self._matrices[matrix].T, axis=0, levels=WEIGHT_LEVELS
+        )
         yield helper.make_node(
             "MatMulIntegerToFloat",
             [f"{x}/uint8", values, step, scales, zero],
@@ -73,15 +99,14 @@ class _Rewriter:
         yield _node("Mul", [f"{out}/unscaled", f"{x}/scale"], out)
 
     def _lookup(self, table: str, ids: str, out: str) -> Iterator[NodeProto]:
-        values, scales = self._weights(table, axis=1, levels=127)
+        values, scales = self._weights(table, self._matrices[table], axis=1, levels=127)
         yield _node("Gather", [values, ids], f"{out}/int8")
         yield _node("Gather", [scales, ids], f"{out}/row_scale")
         yield helper.make_node("Cast", [f"{out}/int8"], [f"{out}/float"], to=TensorProto.FLOAT)
         yield _node("Mul", [f"{out}/float", f"{out}/row_scale"], out)
 
-    def _weights(self, name: str, *, axis: int, levels: int) -> tuple[str, str]:
+    def _weights(self, name: str, matrix: Array, *, axis: int, levels: int) -> tuple[str, str]:
         """Store a matrix as int8, with a scale for each column (axis 0) or row (axis 1)."""
-        matrix = self._matrices[name]
         scales = np.abs(matrix).max(axis=axis, keepdims=True).clip(min=1e-12) / levels
         return (
             self._constant(f"{name}/int8", np.round(matrix / scales).astype(np.int8)),

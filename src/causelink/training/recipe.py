@@ -1,6 +1,7 @@
 """Recipes: TOML files that say what to train, on what, and how. See docs/training.md."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -54,7 +55,7 @@ class Recipe:
     name: str
     method: str = "span_model"
     seed: int = 13
-    model: dict[str, Any]
+    model: dict[str, Any] = field(default_factory=dict)
     """Settings that belong to the method, which checks them."""
     training: Schedule = Schedule()
     data: list[Source]
@@ -64,6 +65,16 @@ class Recipe:
         if self.method != "span_model":
             raise ValueError(f"there is no method '{self.method}'. Choose from: span_model")
         check_range(self, 0, 2**32 - 1, "seed")
+
+
+def fine_tuning_recipe(labels: Sequence[Path], *, init: str, domain: str) -> Recipe:
+    """Settings that suit a few hundred labelled texts."""
+    return Recipe(
+        name=labels[0].resolve().stem,
+        model={"init": init},
+        training=Schedule(epochs=8, batch_tokens=384, learning_rate=6e-5, head_learning_rate=4e-4),
+        data=[Source(path=str(path), domain=domain, validation=0.2, join=0.2) for path in labels],
+    )
 
 
 def read_recipe(path: Path) -> Recipe:

@@ -10,8 +10,8 @@ import torch
 from causelink.errors import SetupError
 from causelink.provenance import provenance, write_results
 from causelink.settings import parse_settings
-from causelink.training.loop import State, fit
-from causelink.training.recipe import Recipe, read_recipe
+from causelink.training.loop import fit
+from causelink.training.recipe import Recipe
 from causelink.training.sources import fingerprint, load_datasets
 from causelink.training.span_model.task import SpanTask
 
@@ -39,9 +39,10 @@ def read_manifest(run: Path) -> Manifest:
         ) from None
 
 
-def train(recipe_path: Path, run: Path, *, device: str, max_batches: int | None) -> State:
-    recipe = read_recipe(recipe_path)
-    base = recipe_path.resolve().parent
+def train(
+    recipe: Recipe, base: Path, run: Path, *, device: str, max_batches: int | None
+) -> dict[str, Any]:
+    """Train or resume, and return the run's results. Paths in the recipe are relative to `base`."""
     datasets = load_datasets(recipe, base)
     manifest = Manifest(
         recipe=recipe, base=str(base), data=fingerprint(datasets), max_batches=max_batches
@@ -58,6 +59,9 @@ def train(recipe_path: Path, run: Path, *, device: str, max_batches: int | None)
     task = SpanTask(recipe, datasets, base=base, folder=run / MODEL, origin=origin)
     run.mkdir(parents=True, exist_ok=True)
     (run / MANIFEST).write_text(json.dumps(asdict(manifest), indent=2), encoding="utf-8")
+    figures: dict[str, Any] = {}
+    if "init" in recipe.model:
+        figures["before"] = task.validate()
     state = fit(
         task,
         recipe.training,
@@ -66,7 +70,7 @@ def train(recipe_path: Path, run: Path, *, device: str, max_batches: int | None)
         device=device,
         max_batches=max_batches,
     )
-    figures = {
+    figures |= {
         "kind": "training",
         "split": "validation",
         "device": task.network.words.device.type,
@@ -78,7 +82,7 @@ def train(recipe_path: Path, run: Path, *, device: str, max_batches: int | None)
         "history": state.history,
     }
     write_results(run / RESULTS, origin | figures)
-    return state
+    return figures
 
 
 def _without_card(recipe: Recipe) -> dict[str, Any]:

@@ -14,6 +14,8 @@ from causelink.corpora.restyle import with_fincausal_extent
 from causelink.corpora.splits import HeldOut
 from causelink.document import AnnotatedDocument
 from causelink.errors import SetupError
+from causelink.scoring.overlap import count_gold
+from causelink.training.passages import cut_up
 from causelink.training.recipe import Recipe, Source
 
 log = logging.getLogger(__name__)
@@ -99,6 +101,15 @@ def _splits(source: Source, base: Path) -> Splits:
             documents = read_labelled(path, source.format)
         share = 0.1 if source.validation is None else source.validation
         splits = split_documents(documents, 0, share)
+        if 0 < share < 1 and not all(count_gold(splits[part]) for part in ("train", "validation")):
+            passages = [passage for document in documents for passage in cut_up(document)]
+            if len(passages) > len(documents):
+                log.warning(
+                    "%s has too few documents to set some aside, so validation takes passages "
+                    "from them. Its scores will run high.",
+                    path,
+                )
+                splits = split_documents(passages, 0, share)
     if source.fincausal_extent:
         return {name: list(with_fincausal_extent(part)) for name, part in splits.items()}
     return splits

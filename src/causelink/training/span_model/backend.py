@@ -1,14 +1,16 @@
-"""Run a span network that has not been exported."""
+"""Open and run a span network in PyTorch."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
+import onnx
 import torch
 from safetensors.torch import load_model
 from transformers import AutoConfig, AutoModel
 
-from causelink.models.folder import ModelConfig
+from causelink.models.folder import WEIGHTS, ModelConfig
 from causelink.spans.encode import Array
+from causelink.training.quantize import dequantize
 from causelink.training.span_model.network import SpanNetwork
 
 
@@ -23,11 +25,27 @@ class TorchBackend:
             return [output.cpu().numpy() for output in self.network(**tensors)]
 
 
-def load_network(weights: Path, config: ModelConfig, attention: str = "sdpa") -> SpanNetwork:
-    """Rebuild the network from a model folder alone, with no hub request."""
-    encoder_config = AutoConfig.for_model(**config.network["encoder"])
+def load_network(
+    folder: Path, config: ModelConfig, attention: str = "sdpa", **changes: float
+) -> SpanNetwork:
+    """Rebuild the network from a model folder alone, with no hub request.
+
+    `changes` override the encoder's configuration.
+    """
+    encoder_config = AutoConfig.for_model(**config.network["encoder"] | changes)
     encoder = AutoModel.from_config(encoder_config, attn_implementation=attention)
     encoder.pooler = None
     network = SpanNetwork(encoder, config.network["domains"])
-    load_model(network, weights)
+    weights = folder / WEIGHTS[config.backend]
+    if config.backend == "torch":
+        load_model(network, weights)
+    else:
+        stored = dequantize(onnx.load(weights))
+        network.load_state_dict(
+            {
+                # The tagger serves training only, so it is not exported and starts afresh.
+                name: fresh if name.startswith("tagger.") else torch.tensor(stored[name])
+                for name, fresh in network.state_dict().items()
+            }
+        )
     return network.eval()

@@ -3,7 +3,7 @@
 import logging
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,39 +11,23 @@ import torch
 from safetensors.torch import save_model
 
 from causelink.document import AnnotatedDocument
-from causelink.errors import SetupError
 from causelink.models.folder import TOKENIZER, WEIGHTS, ModelConfig, write_config
-from causelink.settings import check_range, parse_settings
-from causelink.spans.encode import ENDS_WORD, STARTS_WORD, WindowEncoder, batches_by_length
-from causelink.spans.finder import Domain, SpanFinder
+from causelink.settings import parse_settings
+from causelink.spans.encode import ENDS_WORD, STARTS_WORD, batches_by_length
+from causelink.spans.finder import SpanFinder
 from causelink.training.files import replacing_folder
 from causelink.training.loop import Batch
-from causelink.training.pretrained import load_pretrained
 from causelink.training.recipe import Recipe
 from causelink.training.sources import Dataset
 from causelink.training.span_model.augment import join_some, vary, vary_ending
 from causelink.training.span_model.backend import TorchBackend
-from causelink.training.span_model.network import SpanNetwork
+from causelink.training.span_model.start import SpanSettings, starting_point
 from causelink.training.span_model.targets import Example, collate, make_examples, span_loss
 from causelink.training.span_model.tuning import tune
 
 log = logging.getLogger(__name__)
 
-
-@dataclass(frozen=True, kw_only=True)
-class SpanSettings:
-    encoder: str
-    layers: int | None = None
-    window_tokens: int = 160
-    max_tokens: int = 320
-    dropout: float = 0.1
-    word_dropout: float = 0.05
-
-    def __post_init__(self) -> None:
-        check_range(self, 1, 100, "layers")
-        check_range(self, 8, 8190, "max_tokens")
-        check_range(self, 8, self.max_tokens, "window_tokens")
-        check_range(self, 0, 0.9, "dropout", "word_dropout")
+MASK_TOKENS = ("[MASK]", "<mask>", "[UNK]", "<unk>")
 
 
 class SpanTask:
@@ -62,36 +46,21 @@ class SpanTask:
         )
         self._datasets, self._folder = datasets, folder
         self._batch_tokens = recipe.training.batch_tokens
-        encoder, tokenizer = load_pretrained(
-            settings.encoder, base, layers=settings.layers, dropout=settings.dropout
-        )
-        longest = encoder.config.max_position_embeddings - 4  # markers, and RoBERTa's offset
-        if settings.max_tokens > longest:
-            raise SetupError(
-                f"max_tokens is {settings.max_tokens}, but {settings.encoder} reads at most "
-                f"{longest}. Lower it in the recipe."
-            )
-        self._mask_id = tokenizer.mask_token_id or tokenizer.unk_token_id or 0
-        self._encoder = WindowEncoder(
-            tokenizer.backend_tokenizer,
-            window_tokens=settings.window_tokens,
-            max_tokens=settings.max_tokens,
-        )
-        names = list(dict.fromkeys(dataset.domain for dataset in datasets))
-        self._indexes = {name: index for index, name in enumerate(names)}
-        self.network = SpanNetwork(encoder, len(names))
-        architecture = encoder.config.to_dict()
+        start = starting_point(settings, list(dict.fromkeys(d.domain for d in datasets)), base)
+        self.network, self._encoder = start.network, start.encoder
+        self._indexes = {name: domain.index for name, domain in start.domains.items()}
+        self._mask_id = next(filter(None, map(self._encoder.tokenizer.token_to_id, MASK_TOKENS)), 0)
+        architecture = self.network.encoder.config.to_dict()
         architecture.pop("_name_or_path", None)
+        # A domain without validation data has no tuned threshold, so it serves training only.
+        offered = start.tuned | {dataset.domain for dataset in datasets if dataset.validation}
         self._config = ModelConfig(
             name=recipe.name,
             backend="torch",
-            window_tokens=settings.window_tokens,
-            max_tokens=settings.max_tokens,
-            # A domain without validation data has no tuned threshold, so it serves training only.
-            domains={
-                d.domain: Domain(index=self._indexes[d.domain]) for d in datasets if d.validation
-            },
-            network={"encoder": architecture, "domains": len(names)},
+            window_tokens=self._encoder.window_tokens,
+            max_tokens=self._encoder.max_tokens,
+            domains={name: domain for name, domain in start.domains.items() if name in offered},
+            network={"encoder": architecture, "domains": len(self.network.domain)},
             training=origin,
         )
         self._report_lost_labels()
@@ -130,7 +99,7 @@ class SpanTask:
             weight = source.weight * (1 if document.relations else source.negatives)
             drawn += [document] * (int(weight) + (rng.random() < weight % 1))
         rng.shuffle(drawn)
-        max_words = self._settings.window_tokens * 3 // 4
+        max_words = self._encoder.window_tokens * 3 // 4
         for document in join_some([vary(d, rng) for d in drawn], source.join, rng, max_words):
             varied = vary_ending(document, rng)
             yield from make_examples(varied, self._encoder, self._indexes[dataset.domain])[0]

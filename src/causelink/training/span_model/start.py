@@ -1,0 +1,84 @@
+"""Where span training starts: at a pretrained encoder, or at a trained span model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import torch
+
+from causelink.errors import SetupError
+from causelink.models.loading import BUNDLED, load_model, model_folder
+from causelink.settings import check_range
+from causelink.spans.encode import WindowEncoder
+from causelink.spans.finder import Domain
+from causelink.training.pretrained import load_pretrained
+from causelink.training.span_model.backend import load_network
+from causelink.training.span_model.network import SpanNetwork
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpanSettings:
+    encoder: str | None = None
+    init: str | None = None
+    layers: int | None = None
+    window_tokens: int = 160
+    max_tokens: int = 320
+    dropout: float = 0.1
+    word_dropout: float = 0.05
+
+    def __post_init__(self) -> None:
+        if (self.encoder is None) == (self.init is None):
+            raise ValueError("give either 'encoder' or 'init'")
+        if self.init and self.layers:
+            raise ValueError("'layers' goes with 'encoder', not 'init'")
+        check_range(self, 1, 100, "layers")
+        check_range(self, 8, 8190, "max_tokens")
+        check_range(self, 8, self.max_tokens, "window_tokens")
+        check_range(self, 0, 0.9, "dropout", "word_dropout")
+
+
+@dataclass(frozen=True)
+class Start:
+    network: SpanNetwork
+    encoder: WindowEncoder
+    domains: dict[str, Domain]
+    tuned: frozenset[str] = frozenset()
+    """The domains that already have a calibration and a threshold."""
+
+
+def starting_point(settings: SpanSettings, domains: Sequence[str], base: Path) -> Start:
+    sizes = {"window_tokens": settings.window_tokens, "max_tokens": settings.max_tokens}
+    if settings.init:
+        start = _trained(settings.init, domains, base, settings.dropout)
+        start = replace(start, encoder=WindowEncoder(start.encoder.tokenizer, **sizes))
+    else:
+        encoder, tokenizer = load_pretrained(
+            settings.encoder or "", base, layers=settings.layers, dropout=settings.dropout
+        )
+        start = Start(
+            SpanNetwork(encoder, len(domains)),
+            WindowEncoder(tokenizer.backend_tokenizer, **sizes),
+            {name: Domain(index=index) for index, name in enumerate(domains)},
+        )
+    longest = start.network.encoder.config.max_position_embeddings - 4  # markers, RoBERTa's offset
+    if settings.max_tokens > longest:
+        raise SetupError(
+            f"max_tokens is {settings.max_tokens}, but {settings.encoder or settings.init} reads "
+            f"at most {longest}. Lower it in the recipe."
+        )
+    return start
+
+
+def _trained(name: str, wanted: Sequence[str], base: Path, dropout: float) -> Start:
+    """A domain that the model lacks starts as a copy of its first one."""
+    folder = model_folder(name if name in BUNDLED else base / Path(name).expanduser())
+    model = load_model(folder)
+    network = load_network(folder, model.config, hidden_dropout_prob=dropout)
+    domains = dict(model.config.domains)
+    first = next(iter(domains.values()))
+    for domain in wanted:
+        if domain not in domains:
+            domains[domain] = replace(first, index=len(network.domain))
+            rows = torch.cat([network.domain.data, network.domain.data[first.index, None]])
+            network.domain = torch.nn.Parameter(rows)
+    return Start(network, model.find.encoder, domains, frozenset(model.config.domains))
