@@ -9,8 +9,8 @@ from causelink.errors import InputError
 def read_docx(data: bytes, source: str) -> Document:
     import mammoth
 
-    from causelink.readers.html_prose import prose
-    from causelink.readers.html_tree import parse
+    from causelink.readers.html.prose import prose
+    from causelink.readers.html.tree import parse
 
     try:
         markup = mammoth.convert_to_html(io.BytesIO(data)).value

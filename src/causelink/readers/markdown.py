@@ -94,8 +94,8 @@ def _inline_lines(block: "Token") -> list[str]:
 
 def _html_lines(markup: str, room: int, source: str) -> list[str]:
     """The paragraphs of embedded HTML, on no more lines than the markup took."""
-    from causelink.readers.html_prose import prose
-    from causelink.readers.html_tree import parse
+    from causelink.readers.html.prose import prose
+    from causelink.readers.html.tree import parse
 
     found = [tidy(paragraph) for paragraph in prose(parse(markup, source)).split("\n\n")]
     return "\t\n".join([*found[: room - 1], "\t".join(found[room - 1 :])]).rstrip().split("\n")

@@ -3,6 +3,10 @@
 import re
 
 BULLETS = "•▪◦●■□‣○◆►➢✓·"
+LIST_MARK = re.compile(rf"[{BULLETS}*–—-]|\(?(?:\d{{1,2}}|[A-Za-z]|[ivx]{{2,4}})[.)]")
+PAGE_NUMBER = re.compile(
+    r"(?:[Pp]age |PAGE )?(?:[-–] ?)?(?:[A-Z]-)?(?:\d{1,3}|[ivx]{1,5})(?: ?[-–]| ?(?:of|/) ?\d+)?"
+)
 
 _PLAIN = {
     **dict.fromkeys([*range(0x09), *range(0x0E, 0x1C), 0x7F, 0xFFFE, 0xFFFF]),

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from causelink.readers.html_tree import Element
-from causelink.readers.typography import BULLETS, is_note_mark, tidy
+from causelink.readers.html.tree import Element
+from causelink.readers.typography import LIST_MARK, PAGE_NUMBER, is_note_mark, tidy
 
 BLOCKS = frozenset(
     """address article aside blockquote body caption center dd details dialog div dl dt fieldset
@@ -21,9 +21,7 @@ _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGN
 _RAISED_STYLE = re.compile(r"vertical-align\s*:\s*super", re.IGNORECASE)
 _SPACED_STYLE = re.compile(r"display\s*:\s*(?:inline-)?block", re.IGNORECASE)
 _CODE_CLASS = re.compile(r"highlight|lang|code|prettyprint|programlisting", re.IGNORECASE)
-_LIST_MARK = re.compile(rf"[{BULLETS}*–—-]|\(?(?:\d{{1,2}}|[A-Za-z]|[ivx]{{2,4}})[.)]")
 _LETTER = re.compile(r"[^\W\d_]")
-_PAGE_NUMBER = re.compile(r"(?:page )?(?:- ?)?(?:[A-Z]-)?(?:\d{1,3}|[ivx]{1,5})(?: ?-)?", re.I)
 _PAGE_BREAK_STYLE = re.compile(r"break-(?:before|after)\s*:\s*(?:always|page)", re.IGNORECASE)
 _PAGE_BREAK = "\f"
 
@@ -131,7 +129,7 @@ class _Paragraphs:
         if not self._row_starts or self._row_starts[-1] == len(self._done):
             return False
         last = self._done[-1]
-        after_mark = len(last) == 1 and _LIST_MARK.fullmatch(last[0])
+        after_mark = len(last) == 1 and LIST_MARK.fullmatch(last[0])
         return last != [_PAGE_BREAK] and bool(after_mark or not _LETTER.search(cell))
 
 
@@ -141,7 +139,7 @@ def _across_pages(paragraphs: list[str]) -> Iterator[str]:
     new_page = False
     for paragraph in paragraphs:
         if paragraph == _PAGE_BREAK:
-            if not new_page and kept and _PAGE_NUMBER.fullmatch(kept[-1][0]):
+            if not new_page and kept and PAGE_NUMBER.fullmatch(kept[-1][0]):
                 kept.pop()
             new_page = True
         elif not (new_page and paragraph.casefold() == "table of contents"):

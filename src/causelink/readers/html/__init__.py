@@ -15,9 +15,9 @@ _DECLARED = re.compile(
 
 def read_html(data: bytes, source: str, encoding: str | None = None) -> Document:
     """The page's content as paragraphs, without its menus, scripts and hidden parts."""
-    from causelink.readers.html_article import keep_article
-    from causelink.readers.html_prose import prose
-    from causelink.readers.html_tree import parse
+    from causelink.readers.html.article import keep_article
+    from causelink.readers.html.prose import prose
+    from causelink.readers.html.tree import parse
 
     root = parse(decode_bytes(data, source), source)
     keep_article(root)

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 
 from lxml import etree
 
-from causelink.readers.html_prose import BLOCKS, is_unread
-from causelink.readers.html_tree import Element, empty
+from causelink.readers.html.prose import BLOCKS, is_unread
+from causelink.readers.html.tree import Element, empty
 
 _ROLES = frozenset(
     """alertdialog banner complementary contentinfo dialog menu menubar navigation search
