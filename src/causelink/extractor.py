@@ -53,7 +53,7 @@ class Extractor:
         """
         if isinstance(texts, str):
             raise TypeError("pipe() takes many texts. For a single one, call extractor(text).")
-        return (result for group in _groups(texts) for result in self._run(group, progress))
+        return (result for group in groups(texts) for result in self._run(group, progress))
 
     def _run(self, group: list[Document], progress: Callable[[float], None] | None) -> list[Result]:
         texts = [document.text for document in group]
@@ -85,7 +85,7 @@ def _result(document: Document, relations: list[Relation]) -> Result:
     )
 
 
-def _groups(texts: Iterable[str | Document]) -> Iterator[list[Document]]:
+def groups(texts: Iterable[str | Document]) -> Iterator[list[Document]]:
     group: list[Document] = []
     size = 0
     for position, item in enumerate(texts):

@@ -5,11 +5,11 @@ from causelink.text.movement import NOUNS
 
 MAX_CHARACTERS = 160
 
-PRONOUNS = "this|that|it|which|these|those|they|them|both"
+_PRONOUNS = "this|that|it|which|these|those|they|them|both"
 CHANGES = "changes?|variances?|movements?|differences?|shifts?|swings?|fluctuations?"
-_MATTERS = """(?:factor|item|event|action|effort|issue|problem|situation|condition|development|trend
-    |circumstance|matter|measure|decision|move|step|result|outcome|effect|impact|amount|cost|charge
-    |benefit|incident|error|failure)s?"""
+_HAPPENINGS = """(?:factor|event|challenge|initiative|action|effort|issue|problem|situation|condition|development|trend
+    |circumstance|measure|decision|move|step|result|outcome|incident|error|failure)s?"""
+THINGS = "(?:item|matter|effect|impact|amount|cost|charge|benefit)s?"
 _PERIOD = r"""(?:(?:the|fiscal|full|calendar|current|prior|previous|last|same|first|second|third
     |fourth|of) )*(?:(?:19|20)\d\d|years?|quarter|periods?|half|prior-year)"""
 _AMOUNT = r"[$€£]|[\d.,]+|%|percent|percentage|[mb]illion|basis|points?"
@@ -22,16 +22,16 @@ _VERB_GROUP = r"""is|are|was|were|has|have|had|be|been|will|would|may|might|can|
     |also|then|in turn|in part|alone|all|\w+ly|[,.]"""
 _POINTER = pattern(
     rf"""(?:(?:and|but|however|so|most of|much of|all of|part of|some of|the majority of|,) )*
-    (?:(?P<pronoun>{PRONOUNS})
+    (?:(?P<pronoun>{_PRONOUNS})
     |(?P<determiner>the|this|that|these|those|such) (?:(?:{_MODIFIER}) )*
-    (?P<noun>{"|".join(NOUNS)}|{CHANGES}|{_MATTERS})(?: (?:{_TAIL}))*)
+    (?P<noun>{"|".join(NOUNS)}|{CHANGES}|{_HAPPENINGS}|{THINGS})(?: (?:{_TAIL}))*)
     (?: (?:{_VERB_GROUP}))*"""
 )
 
 
 def pointer(text: str) -> tuple[str, str] | None:
     """The word that points and its noun, which is empty for a pronoun: ("the", "increase")."""
-    found = len(text) <= MAX_CHARACTERS and _POINTER.fullmatch(tokens(text))
+    found = len(text) <= MAX_CHARACTERS and text != "IT" and _POINTER.fullmatch(tokens(text))
     return (found["pronoun"] or found["determiner"], found["noun"] or "") if found else None
 
 
