@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from causelink.result import Polarity, Stance
+from causelink.text.movement import Direction
 
-Direction = Literal["up", "down"]
 Kind = Literal["causes", "prevents", "counteracts"]
 
 _WEIGHTS: dict[Stance, float] = {"asserted": 1.0, "hedged": 0.5, "denied": 0.0}
@@ -23,6 +23,8 @@ class Node:
     direction: Direction | None
     unresolved: bool = False
     """Whether it is a phrase such as "the increase" whose meaning is unknown. These never merge."""
+    terms: frozenset[str] = field(default=frozenset(), repr=False)
+    """The stems of its subject, by which questions find it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -88,9 +90,14 @@ class Edge:
         return len({item.stance == "denied" for item in self.evidence}) == 2
 
 
+def weight(evidence: Evidence) -> float:
+    """The score, of which a hedged statement keeps half and a denied one nothing."""
+    return evidence.score * _WEIGHTS[evidence.stance]
+
+
 def support(evidence: Iterable[Evidence]) -> float:
-    """The sum over wordings of the best score of each. Hedged counts half, and denied nothing."""
+    """The sum over wordings of the greatest weight of each."""
     best: dict[str, float] = {}
     for item in evidence:
-        best[item.wording] = max(best.get(item.wording, 0.0), item.score * _WEIGHTS[item.stance])
+        best[item.wording] = max(best.get(item.wording, 0.0), weight(item))
     return round(sum(best.values()), 4)

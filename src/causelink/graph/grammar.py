@@ -1,0 +1,135 @@
+"""Shallow tests of how a run of tokens is built."""
+
+from causelink.graph import vocabulary as v
+from causelink.graph.tokens import Token, is_content
+
+_OPENERS = v.REMARKS | v.PREPOSITIONS | v.words("however additionally also therefore overall")
+
+
+def core(tokens: list[Token]) -> list[Token]:
+    """A phrase without the heading or the opening before it, and the remarks in and after it."""
+    tokens = without_opening(tokens)
+    cut = remark_at(tokens)
+    if cut is None:
+        return tokens
+    # "Sales, including exports, rose": the verb comes after the remark.
+    verb = next((n for n in range(cut + 1, len(tokens)) if _resumes(tokens, n)), None)
+    if verb is None or is_clause(tokens[:cut]):
+        return tokens[:cut]
+    rest = tokens[verb:]
+    return tokens[:cut] + rest[: remark_at(rest)]
+
+
+def without_opening(tokens: list[Token]) -> list[Token]:
+    """Drop what comes before the subject: "Fuel. Compared to 2019, ..."."""
+    start = 0
+    for n, token in enumerate(tokens[:-1]):
+        is_heading = token.word in (".", ":") and not is_clause(tokens[start:n])
+        if is_heading and n - start <= 8 and tokens[n + 1].text[0].isupper():
+            start = n + 1
+    while start < len(tokens) and (
+        tokens[start].word in _OPENERS or tokens[start].kind == "period"
+    ):
+        comma = next((n for n in range(start, len(tokens) - 1) if tokens[n].word == ","), None)
+        if comma is None or not is_clause(tokens[comma + 1 :]):
+            break
+        start = comma + 1
+    return tokens[start:]
+
+
+def remark_at(tokens: list[Token]) -> int | None:
+    """Where the first remark begins: ", which ...", "compared to ...", "driven by ..."."""
+    begun = False
+    for n, token in enumerate(tokens):
+        if begun and _opens_remark(tokens, n):
+            return n
+        begun = begun or is_content(token) or token.word in v.MOVING
+    return None
+
+
+def _opens_remark(tokens: list[Token], n: int) -> bool:
+    word, before = tokens[n].word, tokens[n - 1].word
+    after = tokens[n + 1].word if n + 1 < len(tokens) else ""
+    if tokens[n].kind == "bullet" or word in (":", "–", "—", "-"):
+        return True
+    if word == ",":
+        return after in v.PREPOSITIONS or after.endswith("ing") or after in ("or", "that")
+    if word == "that":
+        return before not in v.PREPOSITIONS
+    if word == "led" or (word == "in" and after in ("order", "response", "part")):
+        return word == "in" or after == "by"
+    if word == "on":  # "on higher volume"
+        following = (token for token in tokens[n + 1 : n + 5] if token.kind == "word")
+        first = next((token.word for token in following if token.word not in v.FILLERS), "")
+        return first in v.MOVING and before not in v.WRAPPERS
+    return word in v.REMARKS and before not in v.DETERMINERS and before not in v.AUXILIARIES
+
+
+def _resumes(tokens: list[Token], n: int) -> bool:
+    word = tokens[n].word
+    is_verb = word in v.AUXILIARIES or (word in v.MOVING_VERBS and not word.endswith(("ing", "s")))
+    takes_object = n + 1 < len(tokens) and is_content(tokens[n + 1])
+    return is_verb and tokens[n - 1].word == "," and not takes_object
+
+
+def is_clause(tokens: list[Token]) -> bool:
+    """Whether a subject and a verb come before any remark."""
+    return verb_at(tokens[: remark_at(tokens)]) is not None
+
+
+def verb_at(tokens: list[Token]) -> int | None:
+    """Where the main verb probably is."""
+    for n in range(1, len(tokens)):
+        word, before = tokens[n].word, tokens[n - 1]
+        if word in v.AUXILIARIES or before.word in v.PRONOUNS:
+            return n
+        if (word.endswith("ed") or word in v.PAST_TENSES or _is_moving_verb(word)) and (
+            is_content(before)
+            or before.kind in ("aside", "period")
+            or before.word in v.MOVING_NOUNS
+        ):
+            after = tokens[n + 1].word if n + 1 < len(tokens) else ""
+            is_participle = word in v.DEGREES or (after == "by" and word not in v.MOVING)
+            if not is_participle:
+                return n
+    return None
+
+
+def _is_moving_verb(word: str) -> bool:
+    return (
+        word in v.MOVING_VERBS
+        and word not in v.MOVING_NOUNS
+        and word != "lower"
+        and not (word.endswith("ing"))
+    )
+
+
+def movement_at(tokens: list[Token]) -> int | None:
+    """Where the word is that says how the whole phrase moves. "Costs of higher pay" has none."""
+    verb = verb_at(tokens)
+    if verb is not None:
+        n = verb
+        while n < len(tokens) and _precedes_verb(tokens[n]):
+            n += 1
+        if n < len(tokens) and tokens[n].word in v.MOVING:
+            return n
+    for n, token in enumerate(tokens[:verb]):
+        if token.word in v.MOVING:
+            return n
+        if token.word in v.PREPOSITIONS and any(map(is_content, tokens[:n])):
+            # "The price of fuel increases", but not "the cost of wage increases for pilots".
+            last = len(tokens) - 1
+            return last if tokens[last].word in v.MOVING_VERBS and verb is None else None
+    return None
+
+
+def _precedes_verb(token: Token) -> bool:
+    word = token.word
+    return (
+        word in v.AUXILIARIES
+        or word in v.NEGATIONS
+        or word in v.DEGREES
+        or word in ("to", "expected", "likely")
+        or word.endswith("ly")
+        or token.kind == "amount"
+    )
