@@ -55,7 +55,7 @@ def _find_header(
 
 def strict_json_rows(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     """Labelled data is all or nothing, so the first bad line raises."""
-    for number, row in json_rows(read_text(path), str(path)):
+    for number, row in json_rows(io.StringIO(read_text(path), newline=""), str(path)):
         if isinstance(row, InputError):
             raise row
         yield number, row
