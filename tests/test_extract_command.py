@@ -4,12 +4,14 @@ import pty
 import subprocess
 import sys
 
+import openpyxl
 import pytest
-from helpers import records, relation, run, write_jsonl
+from helpers import records, run, write_jsonl
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
-from causelink import Result
 from causelink.cli import progress
-from causelink.writers.listing import write_listing
+from causelink.runs.formats import FORMATS
 
 TEXT = "The café closed because its oven broke."
 
@@ -36,7 +38,11 @@ def test_the_record(tmp_path):
                 "cause": {"start": 24, "end": 38, "text": "its oven broke"},
                 "effect": {"start": 0, "end": 15, "text": "The café closed"},
                 "signal": {"start": 16, "end": 23, "text": "because"},
+                "stance": "asserted",
+                "polarity": "causes",
                 "page": None,
+                "cause_referent": None,
+                "effect_referent": None,
             }
         ],
         "events": [],
@@ -47,8 +53,8 @@ def test_the_record(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_text_comes_back_unchanged(tmp_path, encoding):
     text = f"# Title\r\n\r\n  {TEXT}\r\n"
-    (tmp_path / "NOTE.MD").write_bytes(text.encode(encoding))
-    (record,) = records(run("extract", "NOTE.MD").stdout)
+    (tmp_path / "NOTE.TXT").write_bytes(text.encode(encoding))
+    (record,) = records(run("extract", "NOTE.TXT").stdout)
     assert record["text"] == text
     assert [r["effect"]["text"] for r in record["relations"]] == ["The café closed"]
 
@@ -120,6 +126,7 @@ def test_good_lines_survive_a_bad_one(tmp_path):
         ("--domain", "law", "general, finance"),
         ("--threshold", "nan", "between 0 and 1"),
         ("--tasks", "spans,moods", "'moods'"),
+        ("--encoding", "runic", "no encoding 'runic'"),
         ("-o", "out.xyz", ".jsonl"),
         ("-o", "nowhere/out.jsonl", "folder that exists"),
     ],
@@ -138,15 +145,58 @@ def test_neither_an_input_nor_an_earlier_output_is_destroyed(tmp_path):
     assert path.read_text() == before and list(tmp_path.iterdir()) == [path]
 
 
-def test_the_listing_gives_lines_and_disarms_control_characters():
-    text = "Title\n\nBad\x1b[2J fuel\nmix stalled it."
-    out = io.StringIO()
-    found = relation(text, "Bad\x1b[2J fuel\nmix", "it.", "stalled", 0.875)
-    write_listing(Result(id="log", text=text, relations=(found,)), out)
-    assert out.getvalue().split("\n") == [
-        *("log: 1 relation", "", "  1. line 3, score 0.88", "     cause   Bad\ufffd[2J fuel mix"),
-        *("     signal  stalled", "     effect  it.", "", ""),
-    ]
+@pytest.mark.parametrize("suffix", [*FORMATS, ".CSV"])
+def test_every_output_format(tmp_path, suffix):
+    result = run("extract", "--text", TEXT, "--text", "", "-o", f"out{suffix}")
+    assert result.exit_code == 0
+    assert result.stderr.endswith(f"Wrote out{suffix}: documents 2, relations 1, failures 0.\n")
+    (output,) = tmp_path.iterdir()
+    if suffix == ".xlsx":
+        written = str(list(openpyxl.load_workbook(output).active.values))
+    else:
+        files = output.glob("*.ann") if suffix == ".brat" else [output]
+        written = "".join(file.read_text(encoding="utf-8") for file in files)
+    assert "its oven broke" in written
+
+
+def test_a_pipe_gets_a_summary_of_several_documents():
+    result = run("extract", "gone.txt", "--text", TEXT, "--text", TEXT)
+    assert result.stderr.endswith("Done: documents 2, relations 2, failures 1.\n")
+
+
+def test_a_table_without_rows_gives_an_empty_output(tmp_path):
+    (tmp_path / "none.jsonl").touch()
+    assert run("extract", "none.jsonl", "-o", "out.jsonl").exit_code == 0
+    assert (tmp_path / "out.jsonl").read_bytes() == b""
+
+
+def test_encoding_and_sheet(tmp_path):
+    (tmp_path / "mac.txt").write_bytes(TEXT.encode("mac-roman"))
+    book = openpyxl.Workbook()
+    for sheet, text in ((book.active, "First."), (book.create_sheet("Notes"), "Second.")):
+        sheet.append(["text"])
+        sheet.append([text])
+    book.save("book.xlsx")
+    result = run("extract", "mac.txt", "book.xlsx", "--encoding", "mac-roman", "--sheet", "Notes")
+    assert [record["text"] for record in records(result.stdout)] == [TEXT, "Second."]
+
+
+PIECES = [TEXT, " led to ", "📉", "e\u0301", "İ", "\r\n", "\u2028", "\0", "\ud800"]
+UNICODE = st.lists(st.sampled_from(PIECES) | st.text(max_size=6), max_size=6).map("".join)
+
+
+@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(UNICODE, min_size=10, max_size=10))
+def test_written_offsets_select_each_spans_text(tmp_path, texts):
+    texts = [*texts, f"📉{texts[0]} {TEXT}"]
+    rows = write_jsonl(tmp_path / "in.jsonl", [{"text": text} for text in texts])
+    assert run("extract", rows, "--threshold", 0, "-o", "out.jsonl").exit_code == 0
+    written = records((tmp_path / "out.jsonl").read_text(encoding="utf-8"))
+    assert [record["text"] for record in written] == texts and written[-1]["relations"]
+    for record in written:
+        for found in record["relations"]:
+            for span in (value for value in found.values() if isinstance(value, dict)):
+                assert record["text"][span["start"] : span["end"]] == span["text"]
 
 
 def test_a_terminal_gets_the_coloured_listing():

@@ -1,39 +1,24 @@
-"""Choose the writer for an output, and open it."""
+"""Where results go: standard output, or a path that is replaced only by a finished file."""
 
 import io
+import logging
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import TextIO
 
-from causelink.errors import SetupError
 from causelink.result import Result
-from causelink.writers.jsonl import write_jsonl
 from causelink.writers.listing import write_listing
 
-Writer = Callable[[Result, TextIO], None]
-
-WRITERS: dict[str, Writer] = {".jsonl": write_jsonl, ".ndjson": write_jsonl, ".txt": write_listing}
-
-
-def writer_for(path: Path | None) -> Writer:
-    if path is None:
-        return write_listing if sys.stdout.isatty() else write_jsonl
-    if path.suffix.lower() not in WRITERS:
-        raise SetupError(
-            f"{path}: the extension picks the output format, and '{path.suffix}' is not one. "
-            f"Use {', '.join(WRITERS)}."
-        )
-    if path.is_dir() or not path.parent.is_dir():
-        raise SetupError(f"{path}: cannot be written. Name a file in a folder that exists.")
-    return WRITERS[path.suffix.lower()]
+log = logging.getLogger(__name__)
 
 
 @contextmanager
-def open_output(path: Path | None, *, keep: Callable[[], bool]) -> Iterator[TextIO]:
+def open_output(path: Path | None, *, keep: Callable[[], bool] = lambda: True) -> Iterator[TextIO]:
     """Standard output, or a file that replaces `path` when the block ends well and `keep()`."""
     if path is None:
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -49,6 +34,39 @@ def open_output(path: Path | None, *, keep: Callable[[], bool]) -> Iterator[Text
                 shutil.copymode(path, partial)
             yield out
         if keep():
-            partial.replace(path)
+            put_in_place(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_listings(results: Iterable[Result], path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as out:
+        for result in results:
+            write_listing(result, out)
+
+
+def put_in_place(finished: Path, output: Path) -> None:
+    """Rename a file or a folder to `output`. A folder that is already there is set aside."""
+    target = output.resolve()
+    if finished.is_file():
+        flush_to_disk(finished)
+    if target.exists():
+        shutil.copymode(target, finished)
+    if not (finished.is_dir() and target.is_dir() and any(target.iterdir())):
+        finished.replace(target)
+        return
+    names = (target.with_name(f"{target.name}.{number}") for number in count(1))
+    aside = next(name for name in names if not os.path.lexists(name))
+    target.rename(aside)
+    try:
+        finished.rename(target)
+    except BaseException:
+        aside.rename(target)
+        raise
+    log.warning("The earlier %s may hold corrections, so it is kept as %s.", output, aside.name)
+
+
+def flush_to_disk(path: Path) -> None:
+    """Some file systems admit only now that they are full."""
+    with path.open("ab") as file:
+        os.fsync(file.fileno())
