@@ -1,3 +1,4 @@
+import textwrap
 from itertools import accumulate, pairwise
 
 import pytest
@@ -23,6 +24,13 @@ PIECES = [
     "📉",
     "é",
     "\ud800",
+    "\t",
+    "\f",
+    "•",
+    "Risk",
+    "The ",
+    "1,200 ",
+    "Table of Contents",
 ]
 TEXTS = st.text() | st.lists(st.sampled_from(PIECES)).map("".join)
 
@@ -38,11 +46,49 @@ TEXTS = st.text() | st.lists(st.sampled_from(PIECES)).map("".join)
         ['He said "the pump failed. ', "Nobody noticed. ", 'Then came the "flood" itself.'],
         ["# Heading\n", "A wrapped\nline goes on.\n\n", "No stop\n", "- one\n", "- two"],
         ["Steps:\r\n\r\n", "1. Stop the pump.\r\n", "2. Drain it."],
+        ["Root cause\n", "Heavy rain caused flooding."],
+        ["Results\n", "=======\n", "costs rose."],
+        ["Causes\n", "1) worn seals\n", "2) late checks\n", "Both led to the leak."],
+        ["Pump failed because of wear on the seal\n", "Valve stuck because of rust on the stem"],
+        ["Costs rose.\n", "12\n", "Table of Contents\n", "Fuel was the reason."],
+        ["Costs rose.\n", "Page 3 of 9\n\f", "Fuel was the reason."],
+        ["Fuel    1,200    1,100\n", "Wages     300      250\n", "Dear oil raised costs."],
+        ["Margins fell 1.5%.", "30Table of Contents", "Fuel Price Risk", "Changes in oil hurt us."],
+        ["Overview", "We make pumps."],
+        ["Freight revenues", "Freight revenues fell."],
+        ["Legal Matters ", "The suit raised costs."],
+        ["Fuel$1,200 $(1,100)", "Wages300 250", "Dear oil raised costs."],
+        ["Fuel $ 1,200 $ (1,100 ) ", "Dear oil raised costs."],
+        ["We took two steps:", "•Closing the mill.", "•Selling the land."],
+        ["Costs rose due to:•dear oil and•higher wages."],
+        ["Costs rose due to 12Table of Contentsdear oil."],
+        ["PayPal, LinkedIn and the iPhone hurt the sales of TransUnion."],
+        ["ConnectionPool errors at 100Mbps broke S3Bucket and maxRetries."],
+        ["On March 3 2019 Boeing lost 5% in Class A shares."],
+        ["See the Table of Contents for more."],
     ],
 )
 def test_sentences(parts):
     text = "".join(parts)
     assert [text[a:b] for a, b in sentence_ranges(text)] == [part.strip() for part in parts]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_hard_wrapping_changes_no_sentence(line_end):
+    parts = [
+        "The closure of the Port of Leith by Dr. Okafor on May 12, 2020 delayed 1,200 loads.",
+        "Crews from the U.S. Coast Guard and North Sea Towing worked on (for $4.2 million).",
+        "Fog - the worst in years - kept them in, and Storm Ada did the rest.",
+    ]
+    for width in range(36, 120):
+        text = line_end.join(textwrap.wrap(" ".join(parts), width))
+        assert [" ".join(text[a:b].split()) for a, b in sentence_ranges(text)] == parts
+
+
+@pytest.mark.parametrize("unit", ["a", "word ", "Word ", "1,200 ", " "])
+def test_a_megabyte_without_a_full_stop_is_one_sentence(unit):
+    text = "x" + unit * (10**6 // len(unit)) + "x"
+    assert sentence_ranges(text) == [(0, len(text))]
 
 
 @given(TEXTS)

@@ -4,18 +4,17 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from causelink.document import Document
-from causelink.errors import InputError
+from causelink.readers.html.prose import prose
+from causelink.readers.html.tree import parse
+from causelink.readers.limits import MAX_NESTING, too_deep
 from causelink.readers.typography import tidy
 
-if TYPE_CHECKING:
-    from markdown_it.token import Token
-
 log = logging.getLogger(__name__)
-
-MAX_DEPTH = 100  # the parser drops whatever is nested deeper
 
 _FRONT_MATTER = re.compile(
     r"""\A(?:---[ \t]*+\n(?:\#.*+\n)*+(?=[\w"'-]++(?:[ ][\w-]++)?[ ]?:)(?:.*+\n)*?(?:---|\.\.\.)"""
@@ -55,15 +54,12 @@ def _blank(found: re.Match[str]) -> str:
 
 def _blocks(text: str, source: str) -> Iterator[tuple[int, list[str]]]:
     """Each block of prose: the index of its first line, and its lines."""
-    from markdown_it import MarkdownIt
-
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH}).enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 1}).enable(
+        ["table", "strikethrough"]
+    )
     for token in parser.parse(text):
-        if token.level >= MAX_DEPTH - 1:
-            raise InputError(
-                f"{source}: its lists or quotations are nested too deeply (the limit is "
-                f"{MAX_DEPTH} levels, and a list counts as two). Flatten them."
-            )
+        if token.level >= MAX_NESTING:  # the parser has dropped whatever is deeper
+            raise too_deep(source)
         first, end = token.map or (0, 0)
         if token.type == "inline":
             yield first, _inline_lines(token)
@@ -79,13 +75,10 @@ def _blocks(text: str, source: str) -> Iterator[tuple[int, list[str]]]:
 
 def _inline_lines(block: "Token") -> list[str]:
     pieces = []
-    struck = 0
     for token in block.children or ():
         if token.type in ("softbreak", "hardbreak"):
             pieces.append("\n")
-        elif token.tag == "s":
-            struck += token.nesting
-        elif token.type in ("text", "code_inline") and not struck:
+        elif token.type in ("text", "code_inline"):
             pieces.append(token.content.replace("\n", " "))
         elif token.type == "html_inline" and _LINE_BREAK_TAG.match(token.content):
             pieces.append(" ")
@@ -94,8 +87,5 @@ def _inline_lines(block: "Token") -> list[str]:
 
 def _html_lines(markup: str, room: int, source: str) -> list[str]:
     """The paragraphs of embedded HTML, on no more lines than the markup took."""
-    from causelink.readers.html.prose import prose
-    from causelink.readers.html.tree import parse
-
     found = [tidy(paragraph) for paragraph in prose(parse(markup, source)).split("\n\n")]
     return "\t\n".join([*found[: room - 1], "\t".join(found[room - 1 :])]).rstrip().split("\n")

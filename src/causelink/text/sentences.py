@@ -5,28 +5,29 @@ from itertools import pairwise
 
 import sentencex
 
+from causelink.text.flattened import flattened_edges, heading_ends
+from causelink.text.line_ends import line_edges
 from causelink.text.words import Range, plain, trim
 
-# Blank lines, Markdown headings and list items end a sentence whatever the punctuation says.
-_BLOCK_EDGE = re.compile(
-    r"\n[ \t\r]*+(?=\n)|^[ \t]*+#{1,6}[ \t].*+|^(?=[ \t]*+(?:[-*+][ \t]|[•▪◦●]))", re.MULTILINE
-)
 # Ends that sentencex passes over: inside quotation marks, where one stray mark would swallow a
 # whole page, and some of those where a filing lost the space ("in 2020.On December 27").
 _CERTAIN_END = re.compile(
-    r"""\s[a-z]{4,}+[.!?]["')]?+(?=\s++"?[A-Z][a-z ])"""
-    r"""|(?:\b[a-z]{3,}+|\d|[)%])\.["')]?+(?=[A-Z][a-z]*+,? [A-Za-z\d])"""
+    r"""\s[a-z]{4,}+[.!?]["')]?+(?=\s++"?[A-Z][a-z\s])"""
+    r"""|(?:\b[a-z]{3,}+|\d|[)%])\.["')]?+(?=[A-Z][a-z]*+,?\s++[A-Za-z\d])"""
 )
 # A list number ("2. Restart it") is part of the sentence that it opens.
 _ONLY_A_NUMBER = re.compile(r"\s*+\d{1,2}[.)]\s*+")
+_UNWRAPPED = str.maketrans("\r\n", "  ")
 
 
 def sentence_ranges(text: str) -> list[Range]:
     """Ordered ranges that together hold every character other than white space."""
     text = plain(text)
-    edges = {0, len(text), *(edge for m in _BLOCK_EDGE.finditer(text) for edge in m.span())}
+    edges = {0, len(text), *line_edges(text), *flattened_edges(text)}
+    text = text.translate(_UNWRAPPED)
     edges.update(match.end() for match in _CERTAIN_END.finditer(text))
     cuts = edges.union(*(_cuts(text, *block) for block in pairwise(sorted(edges))))
+    cuts.update(*(heading_ends(text, *sentence) for sentence in pairwise(sorted(cuts))))
     trimmed = (trim(text, start, end) for start, end in pairwise(sorted(cuts)))
     return [(start, end) for start, end in trimmed if start < end]
 

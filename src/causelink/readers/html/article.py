@@ -32,8 +32,9 @@ _STATE = re.compile(r"(?:has|with|no|is|tag|category) ")
 _NAME_BREAK = re.compile(r"[-_]+|(?<=[a-z])(?=[A-Z])")
 _CONTENT = ("article", "main", "section", "blockquote", "figure", "table")
 _LISTS = ("ul", "ol", "dl", "menu", "div", "p", "table")
+_STORY_LENGTH = 500  # letters and digits
 _MENU_LINKS = 3
-_MENU_LINK_LENGTH = 30  # characters other than spaces; a linked sentence is longer
+_MENU_LINK_LENGTH = 30  # a linked sentence is longer
 
 
 def keep_article(root: Element) -> None:
@@ -42,37 +43,38 @@ def keep_article(root: Element) -> None:
     sizes = _Sizes(root)
     main = [e for e in root.iter(etree.Element) if e.tag == "main" or e.get("role") == "main"]
     articles = list(root.iter("article"))
-    anchors = _with_ancestors([*main, *sorted(articles, key=sizes.plain.__getitem__)[-1:]])
-    headed = _with_ancestors(list(root.iter("h1")))
+    marked = [*main, *sorted(articles, key=sizes.plain.__getitem__)[-1:]]
+    marked_size = max((sizes.plain[element] for element in marked), default=0)
     in_content = {inner for e in _outermost(root, _is_content) for inner in e.iter()}
+    titles = [h1 for h1 in root.iter("h1") if h1 in in_content] or list(root.iter("h1"))
+    anchors, headed = _with_ancestors(marked), _with_ancestors(titles)
+
+    def may_hold_the_story(element: Element) -> bool:
+        """A wrapper can be named "sidebar-layout", with no <main> to say what is in it."""
+        size = sizes.plain[element]
+        no_rival = not (marked or titles) or size >= _STORY_LENGTH > marked_size
+        return no_rival and size * 2 > sizes.plain[root] and element.tag not in ("aside", "footer")
 
     def is_surrounding(element: Element) -> bool:
         if element in anchors or element.tag in ("html", "body"):
             return False
         if element.tag in ("nav", "dialog") or element.get("role") in _ROLES:
             return True
-        if sizes.is_menu(element):
-            return True
-        # A wrapper named "sidebar-layout" may hold the whole story, and no <main> may say so.
-        if (
-            not anchors
-            and sizes.plain[element] * 2 > sizes.plain[root]
-            and (element in headed or element.tag not in ("aside", "footer"))
-        ):
+        if element in headed or may_hold_the_story(element):
             return False
-        return _is_named_as_surrounding(element, element in in_content, element in headed)
+        return sizes.is_menu(element) or _is_named_as_surrounding(element, element in in_content)
 
     empty(_outermost(root, is_surrounding))
-    _keep_only(root, main or articles)
+    _keep_only(root, main or articles, titles)
 
 
-def _keep_only(root: Element, content: list[Element]) -> None:
+def _keep_only(root: Element, content: list[Element], titles: list[Element]) -> None:
     """Where marked content holds most of the text, what is outside it goes, but for the title."""
     sizes, marked = _Sizes(root), set(content)
     outermost = list(_outermost(root, marked.__contains__))
     if sum(sizes.plain[element] for element in outermost) * 3 < sizes.plain[root] * 2:
         return
-    kept = _with_ancestors([*outermost, *root.iter("h1")])
+    kept = _with_ancestors([*outermost, *titles])
     for parent in _with_ancestors([element.getparent() for element in outermost]):
         empty(child for child in parent if child not in kept and child.tag != "p")
 
@@ -81,12 +83,12 @@ def _is_content(element: Element) -> bool:
     return element.tag in _CONTENT or element.get("role") == "main"
 
 
-def _is_named_as_surrounding(element: Element, in_content: bool, has_title: bool) -> bool:
+def _is_named_as_surrounding(element: Element, in_content: bool) -> bool:
     if element.tag in ("header", "footer"):
-        return not in_content and not has_title
+        return not in_content
     if element.tag == "aside" and not re.search("note", element.get("class", "")):
         return True
-    if element.tag not in BLOCKS - {"td", "th", "tr"} | {"a", "span"} or has_title:
+    if element.tag not in BLOCKS - {"td", "th", "tr"} | {"a", "span"}:
         return False
     names = element.get("class", "").split()
     if not _opens_with_heading(element) or not in_content:  # else the id is made from the heading

@@ -14,8 +14,8 @@ BLOCKS = frozenset(
     pre section summary table td th tr ul""".split()  # noqa: SIM905
 )
 _NOT_PROSE = frozenset(
-    """annotation audio button canvas datalist iframe ix:header noembed noframes noscript object rp
-    rt script select style svg template textarea title video xml""".split()  # noqa: SIM905
+    """annotation audio button canvas datalist del iframe ix:header noembed noframes noscript object
+    rp rt script select style svg template textarea title video xml""".split()  # noqa: SIM905
 )
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _RAISED_STYLE = re.compile(r"vertical-align\s*:\s*super", re.IGNORECASE)

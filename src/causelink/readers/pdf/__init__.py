@@ -6,8 +6,11 @@ from collections import Counter
 from dataclasses import replace
 from itertools import groupby
 
+import pypdfium2
+
 from causelink.document import Document
 from causelink.errors import InputError
+from causelink.readers.limits import check_characters
 from causelink.readers.pdf.furniture import drop_furniture
 from causelink.readers.pdf.lines import Page, read_page
 from causelink.readers.pdf.paragraphs import running_text
@@ -38,8 +41,6 @@ def read_pdf(data: bytes, source: str) -> Document:
 
 
 def _read_pages(data: bytes, source: str) -> list[Page]:
-    import pypdfium2
-
     if b"%PDF-" not in data[:1024]:
         problem = "this is not a PDF" if data else "the file is empty"
         raise InputError(f"{source}: {problem}. Check its extension, or fetch it again.")
@@ -55,10 +56,13 @@ def _read_pages(data: bytes, source: str) -> list[Page]:
             f"{source}: this PDF is damaged or incomplete. Fetch or export it again."
         ) from None
     pages: list[Page] = []
+    length = 0
     try:
         for page in document:
             pages.append(read_page(page))
             page.close()
+            length += sum(len(line.text) for line in pages[-1].lines)
+            check_characters(length, source)
     except (pypdfium2.PdfiumError, ValueError, OverflowError):  # the last two: places such as NaN
         raise InputError(
             f"{source}: page {len(pages) + 1} of this PDF is damaged. Fetch or export it again."

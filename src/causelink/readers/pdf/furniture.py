@@ -57,7 +57,7 @@ def _pattern(line: Line) -> str:
 
 
 def _margin_lines(page: Page, body_size: float) -> dict[Line, int]:
-    """The lines that could be furniture, with their height: from the top, or minus from the foot."""
+    """The lines that could be furniture, with their height (negative from the foot)."""
     length = page.bottom - page.top
     found = {}
     for edge in (page.top, page.bottom):

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import pypdfium2.raw as pdfium
+
 from causelink.readers.typography import LIST_MARK, is_note_mark, tidy
 
 _WIDE_GAP = 0.85  # in font sizes: a gap that may part two columns or two cells
@@ -22,7 +24,7 @@ _EARLY_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([AEIOUCNZaeioucnz])")
 
 @dataclass(slots=True, eq=False)
 class Line:
-    """Places are in points, as the text is read: `left` to `right`, and `y` down to the baseline."""
+    """Places are in points, as the text is read: `left` to `right`, `y` down to the baseline."""
 
     text: str
     left: float
@@ -81,8 +83,6 @@ def read_page(page: Any) -> Page:
 
 
 def _picture_area(page: Any) -> float:
-    import pypdfium2.raw as pdfium
-
     area = 0.0
     for picture in page.get_objects(filter=[pdfium.FPDF_PAGEOBJ_IMAGE]):
         edges = [ctypes.c_float() for _ in range(4)]
@@ -102,8 +102,6 @@ def _turn(x: float, y: float, angle: int) -> tuple[float, float]:
 
 def _pieces(text_page: Any) -> Iterator[Line]:
     """Words, or parts of one on different baselines. A space leads those that follow one."""
-    import pypdfium2.raw as pdfium
-
     handle, box, matrix = text_page.raw, pdfium.FS_RECTF(), pdfium.FS_MATRIX()
     x, y, font = ctypes.c_double(), ctypes.c_double(), ctypes.create_string_buffer(128)
     piece, space = None, ""

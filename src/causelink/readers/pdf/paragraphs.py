@@ -118,10 +118,12 @@ def _is_beside(other: Line, line: Line) -> bool:
 
 
 def _is_indented(line: Line, near: list[Line]) -> bool:
-    """Whether the line starts further in than the one under it, or failing that the one above."""
+    """Whether the line starts further in than the one under it or the one above."""
     index = near.index(line)
-    for other in (*near[index + 1 : index + 2], near[index - 1]):
-        if other.overlaps(line) and abs(other.y - line.y) < 3 * line.size:
-            if line.left - other.left > 0.6 * line.size and not _is_item(other):
-                return True
-    return False
+    return any(
+        other.overlaps(line)
+        and abs(other.y - line.y) < 3 * line.size
+        and line.left - other.left > 0.6 * line.size
+        and not _is_item(other)
+        for other in (*near[index + 1 : index + 2], near[index - 1])
+    )
