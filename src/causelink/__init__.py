@@ -3,6 +3,17 @@
 from causelink.document import Document
 from causelink.errors import CauselinkError
 from causelink.extractor import Extractor
+from causelink.graph import CausalGraph
+from causelink.integrations.pandas import to_dataframe
+from causelink.readers.results import read_results
 from causelink.result import Result
 
-__all__ = ["CauselinkError", "Document", "Extractor", "Result"]
+__all__ = [
+    "CausalGraph",
+    "CauselinkError",
+    "Document",
+    "Extractor",
+    "Result",
+    "read_results",
+    "to_dataframe",
+]

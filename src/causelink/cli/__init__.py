@@ -6,10 +6,13 @@ from typing import Any
 
 import click
 
+from causelink.cli import terminal
+from causelink.cli.ask import causes, effects
 from causelink.cli.data import data
 from causelink.cli.evaluate import evaluate
 from causelink.cli.extract import extract
-from causelink.cli.terminal import StderrHandler, report
+from causelink.cli.graph import graph
+from causelink.cli.report import report
 from causelink.cli.train import export, train
 from causelink.errors import CauselinkError
 
@@ -21,10 +24,12 @@ class _Group(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly when a reader such as `head` has had enough
         except CauselinkError as error:
-            report("error", str(error))
+            terminal.report("error", str(error))
         except OSError as error:
             where = f"{error.filename}: " if error.filename else ""
-            report("error", f"{where}{error.strerror or error}. Check the path and the free space.")
+            terminal.report(
+                "error", f"{where}{error.strerror or error}. Check the path and the free space."
+            )
         sys.exit(2)
 
 
@@ -33,9 +38,9 @@ class _Group(click.Group):
 def main() -> None:
     """Find what caused what in English documents."""
     logger = logging.getLogger("causelink")
-    logger.handlers = [StderrHandler()]
+    logger.handlers = [terminal.StderrHandler()]
     logger.setLevel(logging.INFO)
 
 
-for _command in (extract, evaluate, train, export, data):
+for _command in (extract, report, graph, causes, effects, evaluate, train, export, data):
     main.add_command(_command)
