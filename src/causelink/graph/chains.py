@@ -4,6 +4,7 @@ Prose seldom repeats a phrase: "the depot was closed" comes back as "the closure
 the links of a story would not form a chain.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from causelink.graph.mentions import Mention
@@ -13,33 +14,39 @@ from causelink.graph.places import Places
 REACH = 1000
 MAX_TERMS = 3
 
-
-def join_mentions(causes: list[Mention], effects: list[Mention]) -> list[Mention]:
-    """Each cause, renamed if it stands for the effect of another statement."""
-    places = Places((effect.start, effect.end, effect) for effect in effects if effect.key)
-    return [_joined(cause, own, places) for cause, own in zip(causes, effects, strict=True)]
+_TURNING = frozenset({"not", "up", "down"})
 
 
-def _joined(cause: Mention, own_effect: Mention, effects: Places[Mention]) -> Mention:
-    if not cause.key:
-        return cause
-    # The middle of a chain is found twice, and not always with the same ends.
+def join_mentions(links: list[tuple[Mention, Mention]]) -> list[tuple[Mention, Mention]]:
+    """The causes and effects, each renamed if it stands for the other end of another link."""
+    effects = _places(effect for _, effect in links)
+    links = [(_joined(cause, effect, effects, overlaps=True), effect) for cause, effect in links]
+    causes = _places(cause for cause, _ in links)
+    return [(cause, _joined(effect, cause, causes, overlaps=False)) for cause, effect in links]
+
+
+def _places(mentions: Iterable[Mention]) -> Places[Mention]:
+    return Places((mention.start, mention.end, mention) for mention in mentions if mention.key)
+
+
+def _joined(
+    mention: Mention, partner: Mention, others: Places[Mention], *, overlaps: bool
+) -> Mention:
+    terms, same = mention.terms, []
+    if overlaps:  # The middle of a chain is found twice, and not always with the same ends.
+        over = others.over(mention.start, mention.end)
+        same = [other for other in over if 2 * len(other.terms & terms) >= len(other.terms | terms)]
+    if not same and mention.definite and 0 < len(terms) <= MAX_TERMS:
+        earlier = others.over(max(0, mention.start - REACH), mention.start)
+        same = [other for other in earlier if terms <= other.terms]
     same = [
-        effect
-        for effect in effects.over(cause.start, cause.end)
-        if effect.direction == cause.direction
-        and 2 * len(effect.terms & cause.terms) >= len(effect.terms | cause.terms)
+        other
+        for other in same
+        if other.direction == mention.direction
+        and other.key != partner.key
+        and _TURNING.isdisjoint(other.terms ^ terms)
     ]
-    if not same and cause.definite and len(cause.terms) <= MAX_TERMS:
-        same = [
-            effect
-            for effect in effects.over(max(0, cause.start - REACH), cause.start)
-            if cause.terms <= effect.terms
-            and cause.direction == effect.direction
-            and "not" not in effect.terms - cause.terms
-        ]
-    same = [effect for effect in same if effect.key != own_effect.key]
-    if not same or any(effect.key == cause.key for effect in same):
-        return cause
-    nearest = max(same, key=lambda effect: effect.start)
-    return replace(nearest, start=cause.start, end=cause.end, amounts=cause.amounts)
+    if not same or any(other.key == mention.key for other in same):
+        return mention
+    nearest = max(same, key=lambda other: other.start)
+    return replace(nearest, start=mention.start, end=mention.end, amounts=mention.amounts)

@@ -58,8 +58,8 @@ def read_claims(text: str, relation: Relation, following: list[Range]) -> Iterat
     effect, against_effect = _parted(text, effect)
     if against_effect and relation.effect.end <= relation.cause.start and _is_aside(text, effect):
         effect, against_effect = against_effect[-1], []
-    causes = _items(text, cause)
-    effects = _items(text, effect, _moved_by(text, relation))
+    causes = _items(text, cause) or ([] if against else [Mention.unread(relation.cause)])
+    effects = _items(text, effect, _verb(text, relation)) or [Mention.unread(relation.effect)]
     against += against_effect + _trailing(text, following)
     counteracts = _is_offsetting(text, relation)
     factors = [item for stretch in against for item in _items(text, stretch)]
@@ -88,7 +88,8 @@ def _inner_link(text: str, relation: Relation, cause: Range, effect: Range) -> t
     signal = relation.signal
     if signal and signal.start == cause[0] and signal.end < cause[1]:
         return (signal.end, cause[1]), effect
-    if signal and not cause[0] <= signal.start < cause[1]:
+    is_apart = signal and not cause[0] <= signal.start < cause[1]
+    if signal and is_apart and min(cause[0], effect[0]) <= signal.start < max(cause[1], effect[1]):
         return cause, effect
     if relation.cause_referent or not (link := _EXPLAINS.search(text, *cause)):
         return cause, effect
@@ -135,7 +136,7 @@ def _before_lead_in(text: str, start: int, end: int) -> int:
 
 
 def _is_aside(text: str, effect: Range) -> bool:
-    """In "X rose, offset by lower Y due to Z" the link is about Y. After "despite" it is about X."""
+    """In "X rose, offset by lower Y due to Z" the link is about Y. "Despite" differs."""
     marker = _OFFSET.search(text, effect[1])
     return marker is not None and marker.group().lower().endswith("by")
 
@@ -164,17 +165,19 @@ def _is_offsetting(text: str, relation: Relation) -> bool:
     )
 
 
-def _moved_by(text: str, relation: Relation) -> str | None:
-    """The verb that moves the effect from outside its span: "lowered [our costs]"."""
+def _verb(text: str, relation: Relation) -> str | None:
+    """The verb that acts on the effect from outside its span: "lowered [our costs]"."""
     if relation.polarity == "prevents":
         return None
-    start = relation.effect.start
+    start, signal = relation.effect.start, relation.signal
     before = _WORD_BEFORE.search(text, max(0, start - 20), start)
-    outside = [before[1]] if before else []
-    if relation.signal and relation.signal.end <= start:
-        outside += relation.signal.text.split()
-    return next((word for word in map(str.lower, outside) if word in v.MOVING), None)
+    outside = [before[1].lower()] if before else []
+    if signal and signal.end <= start:
+        outside += signal.text.lower().split()
+        if result := v.RESULTS.get(v.stem(signal.text.lower())):
+            return result
+    return next((word for word in outside if word in v.MOVING), None)
 
 
-def _items(text: str, stretch: Range, moved_by: str | None = None) -> list[Mention]:
-    return read_items(tokenize(text, *stretch), moved_by)
+def _items(text: str, stretch: Range, verb: str | None = None) -> list[Mention]:
+    return read_items(tokenize(text, *stretch), verb)

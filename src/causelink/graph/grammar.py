@@ -4,6 +4,8 @@ from causelink.graph import vocabulary as v
 from causelink.graph.tokens import Token, is_content
 
 _OPENERS = v.REMARKS | v.PREPOSITIONS | v.words("however additionally also therefore overall")
+_RELATIVES = v.words("which that who whose where when while because if but so although")
+_PARTNERS = {"leading": "to", "relative": "to", "such": "as"}
 
 
 def core(tokens: list[Token]) -> list[Token]:
@@ -13,7 +15,8 @@ def core(tokens: list[Token]) -> list[Token]:
     if cut is None:
         return tokens
     # "Sales, including exports, rose": the verb comes after the remark.
-    verb = next((n for n in range(cut + 1, len(tokens)) if _resumes(tokens, n)), None)
+    is_relative = tokens[cut].word in _RELATIVES or movement_at(tokens[:cut]) is not None
+    verb = next((n for n in range(cut + 1, len(tokens)) if _resumes(tokens, n, is_relative)), None)
     if verb is None or is_clause(tokens[:cut]):
         return tokens[:cut]
     rest = tokens[verb:]
@@ -24,9 +27,11 @@ def without_opening(tokens: list[Token]) -> list[Token]:
     """Drop what comes before the subject: "Fuel. Compared to 2019, ..."."""
     start = 0
     for n, token in enumerate(tokens[:-1]):
-        is_heading = token.word in (".", ":") and not is_clause(tokens[start:n])
-        if is_heading and n - start <= 8 and tokens[n + 1].text[0].isupper():
+        if token.word in (".", ":", "-") and _is_heading(tokens[start:n], tokens[n + 1]):
             start = n + 1
+    words = [token.word for token in tokens[start : start + 8]]
+    # "Cargo Revenue Cargo revenue rose"
+    start += next((n for n in (4, 3, 2) if len(words) > n and words[:n] == words[n : 2 * n]), 0)
     while start < len(tokens) and (
         tokens[start].word in _OPENERS or tokens[start].kind == "period"
     ):
@@ -35,6 +40,20 @@ def without_opening(tokens: list[Token]) -> list[Token]:
             break
         start = comma + 1
     return tokens[start:]
+
+
+def first_sentence(tokens: list[Token]) -> list[Token]:
+    for n in range(1, len(tokens) - 1):
+        is_short_form = len(tokens[n - 1].text) <= 4 and tokens[n - 1].text[0].isupper()
+        if tokens[n].word == "." and tokens[n + 1].text[0].isupper() and not is_short_form:
+            return tokens[:n]
+    return tokens
+
+
+def _is_heading(tokens: list[Token], following: Token) -> bool:
+    if len(tokens) > 8 or not following.text[0].isupper():
+        return False
+    return all(token.text[0].isupper() for token in tokens if is_content(token))
 
 
 def remark_at(tokens: list[Token]) -> int | None:
@@ -56,20 +75,25 @@ def _opens_remark(tokens: list[Token], n: int) -> bool:
         return after in v.PREPOSITIONS or after.endswith("ing") or after in ("or", "that")
     if word == "that":
         return before not in v.PREPOSITIONS
-    if word == "led" or (word == "in" and after in ("order", "response", "part")):
+    if word == "led" or (word == "in" and after in ("order", "response", "part", "comparison")):
         return word == "in" or after == "by"
     if word == "on":  # "on higher volume"
         following = (token for token in tokens[n + 1 : n + 5] if token.kind == "word")
         first = next((token.word for token in following if token.word not in v.FILLERS), "")
         return first in v.MOVING and before not in v.WRAPPERS
+    if word in _PARTNERS:
+        return _PARTNERS[word] in (token.word for token in tokens[n + 1 : n + 4])
     return word in v.REMARKS and before not in v.DETERMINERS and before not in v.AUXILIARIES
 
 
-def _resumes(tokens: list[Token], n: int) -> bool:
+def _resumes(tokens: list[Token], n: int, needs_comma: bool) -> bool:
     word = tokens[n].word
     is_verb = word in v.AUXILIARIES or (word in v.MOVING_VERBS and not word.endswith(("ing", "s")))
     takes_object = n + 1 < len(tokens) and is_content(tokens[n + 1])
-    return is_verb and tokens[n - 1].word == "," and not takes_object
+    if tokens[n - 1].word == ",":
+        return is_verb and not takes_object
+    follows_noun = is_content(tokens[n - 1]) or tokens[n - 1].kind in ("period", "aside")
+    return is_verb and word in v.MOVING and follows_noun and not takes_object and not needs_comma
 
 
 def is_clause(tokens: list[Token]) -> bool:
@@ -81,7 +105,7 @@ def verb_at(tokens: list[Token]) -> int | None:
     """Where the main verb probably is."""
     for n in range(1, len(tokens)):
         word, before = tokens[n].word, tokens[n - 1]
-        if word in v.AUXILIARIES or before.word in v.PRONOUNS:
+        if word in v.AUXILIARIES or (before.word in v.PRONOUNS and before.text != "IT"):
             return n
         if (word.endswith("ed") or word in v.PAST_TENSES or _is_moving_verb(word)) and (
             is_content(before)
@@ -89,7 +113,10 @@ def verb_at(tokens: list[Token]) -> int | None:
             or before.word in v.MOVING_NOUNS
         ):
             after = tokens[n + 1].word if n + 1 < len(tokens) else ""
-            is_participle = word in v.DEGREES or (after == "by" and word not in v.MOVING)
+            # "Pay increases agreed in May" and "damage caused by hail" have no verb.
+            has_moved = any(token.word in v.MOVING for token in tokens[:n])
+            modifies = after == "by" or (has_moved and (after in _OPENERS or not after))
+            is_participle = word in v.DEGREES or (modifies and word not in v.MOVING)
             if not is_participle:
                 return n
     return None

@@ -3,7 +3,14 @@
 from itertools import pairwise
 
 from causelink.graph import vocabulary as v
-from causelink.graph.grammar import core, is_clause, movement_at, remark_at, without_opening
+from causelink.graph.grammar import (
+    core,
+    first_sentence,
+    is_clause,
+    movement_at,
+    remark_at,
+    without_opening,
+)
 from causelink.graph.mentions import Mention, read_mention
 from causelink.graph.tokens import Token, is_content
 
@@ -20,22 +27,25 @@ _JOINERS = {
     (",",),
 }
 _JOINER_STARTS = {joiner[0] for joiner in _JOINERS}
-_FRESH = v.DETERMINERS | v.words(
+_LONGEST_ITEM = 80  # of tokens looked at, which keeps the work linear
+_QUALITIES = v.words(
     "new continued favorable unfavorable favourable unfavourable poor bad heavy high low"
 )
+_CHANGES = v.words("change changes")
+_FRESH = v.DETERMINERS | _QUALITIES
 _MODIFIER_ENDINGS = ("al", "ic", "ive", "ous", "ed", "ile", "ary", "ign", "ate")
 _STANDS_ALONE = v.stems("inflation productivity mix weather competition") | v.MEASURES
 
 
-def read_items(tokens: list[Token], moved_by: str | None = None) -> list[Mention]:
+def read_items(tokens: list[Token], verb: str | None = None) -> list[Mention]:
     """A mention for each item. In "higher pay and fees" and "pay and fees rose", both move."""
-    items = _items(without_opening(tokens))
+    items = _items(first_sentence(without_opening(tokens)))
     if len(items) <= 1:
-        return [read_mention(items[0], moved_by)] if items else []
+        return [read_mention(items[0], verb)] if items else []
     cores = [core(item) for item in items]
     places = [movement_at(phrase) for phrase in cores]
     moves = [None if at is None else c[at].word for c, at in zip(cores, places, strict=True)]
-    shared_verb = moves[-1] if is_clause(cores[-1]) else None
+    shared_verb = moves[-1] if is_clause(cores[-1]) and moves[-1] not in v.MOVING_NOUNS else None
     mentions = []
     carried = None
     for item, phrase, at, move in zip(items, cores, places, moves, strict=True):
@@ -43,12 +53,14 @@ def read_items(tokens: list[Token], moved_by: str | None = None) -> list[Mention
             carried = None if any(map(is_content, phrase[:at])) else move
         elif not _is_bare_measure(phrase):
             carried = None
-        mentions.append(read_mention(item, carried or shared_verb or moved_by))
+        shared = shared_verb if _is_bare_measure(phrase) else None
+        mentions.append(read_mention(item, carried or shared or verb))
     return mentions
 
 
 def _is_bare_measure(phrase: list[Token]) -> bool:
     words = [token.word for token in phrase if token.kind == "word"]
+    words = words[: words.index("per") if "per" in words else None]
     if not words or words[0] in _FRESH or any(word in v.PREPOSITIONS for word in words):
         return False
     return v.stem(words[-1]) in v.MEASURES
@@ -93,28 +105,39 @@ def _begins_item(
     first, last = right[0], left[-1]
     if not any(map(is_content, right[: remark_at(right)])):
         return False
+    if not any(map(is_content, item[:_LONGEST_ITEM])):
+        return False
     if any(token.kind == "bullet" for token in joint):
         return True
-    if (last.word, first.word) in v.PAIRS or first.word in v.REMARKS or first.word == "or":
+    if (last.word, first.word) in v.PAIRS or first.word in v.REMARKS or first.word in ("or", "not"):
         return False
     if first.word in ("related", "associated") or first.word in v.PREPOSITIONS:
         return False
-    if any(t.word == "between" for t in left) or last.word in v.MOVING_ADJECTIVES:
+    if last.word in v.MOVING_ADJECTIVES or last.word.endswith("-"):
         return False
-    if is_clause(item):
-        return is_clause(right) and _has_subject(right)
-    if len(item) > 60:
-        return True
+    if any(token.word == "between" for token in left) and joint[0].word == "and":
+        return False
     head = right[: remark_at(right)]
     moves = movement_at(head)
+    item = item[:_LONGEST_ITEM]
+    if is_clause(item):
+        if is_clause(right):
+            return _has_subject(right)
+        has_speaker = any(token.word in v.PRONOUNS or token.word in v.AUXILIARIES for token in item)
+        is_new = len(joint) > 2 or first.word in v.MOVING_ADJECTIVES or first.word in _QUALITIES
+        return is_new and not has_speaker
     if is_clause(right):
-        return moves is not None and _is_bare_measure(item) and _has_subject(right)
-    if first.word.endswith("ing") and not in_list:
+        is_complete = remark_at(item) is not None or movement_at(item) is not None
+        shares_verb = moves is not None and _is_bare_measure(item)
+        return (is_complete or shares_verb) and _has_subject(right)
+    if first.word.endswith("ing") and (not in_list or _is_gerund_remark(joint, right)):
         return False
     is_fresh = first.word in _FRESH or first.kind == "amount" or moves is not None
     if _is_name(last) and any(map(_is_name, right[:2])) and moves is None:
         return False
-    if remark_at(item) is not None:
+    if _is_name(last) and last is not item[0] and not is_fresh and joint[0].word == "and":
+        return False  # "weaker U.S. and global economies"
+    if remark_at(item) is not None and last.kind != "period" and last.word != "above":
         return is_fresh and in_list
     if is_fresh:
         return first.word in _FRESH or moves == 0 or not last.word.endswith(_MODIFIER_ENDINGS)
@@ -122,6 +145,11 @@ def _begins_item(
         return False
     # "The cost of parts and labor" is one item, and "the cost of parts and loss of trade" is two.
     return not _has_complement(item) or _has_complement(head) or joint[0].word == ","
+
+
+def _is_gerund_remark(joint: list[Token], right: list[Token]) -> bool:
+    """As in ", building on demand", which is a remark, unlike ", staffing costs"."""
+    return len(right) > 1 and joint[-1].word == "," and not is_content(right[1])
 
 
 def _has_subject(clause: list[Token]) -> bool:
@@ -140,19 +168,20 @@ def _can_end(token: Token) -> bool:
 
 def _has_complement(tokens: list[Token]) -> bool:
     """Whether a preposition follows its noun. The "in" of "a rise in pay" does not count."""
-    first = next((n for n, token in enumerate(tokens) if is_content(token)), len(tokens))
+    nouns = (n for n, t in enumerate(tokens) if is_content(t) and t.word not in _CHANGES)
     return any(
-        token.word in v.PREPOSITIONS
-        and is_content(following)
-        or (token.word in v.PREPOSITIONS and following.word in v.DETERMINERS)
-        for token, following in pairwise(tokens[first:])
+        token.word in v.PREPOSITIONS and (is_content(following) or following.word in v.DETERMINERS)
+        for token, following in pairwise(tokens[next(nouns, len(tokens)) :])
     )
 
 
 def _shared_head(item: list[Token], right: list[Token]) -> list[Token]:
     """In "labor and fuel costs", the word that the first item lacks."""
     head = [token for token in right[: remark_at(right)] if token.kind == "word"]
-    if not 2 <= len(head) <= 3 or not all(map(is_content, head)) or head[0].word in _FRESH:
+    if not 2 <= len(head) <= 4 or not all(map(is_content, head[:-1])) or head[0].word in _FRESH:
         return []
     lacks_noun = is_content(item[-1]) and not _can_end(item[-1]) and not _has_complement(item)
+    if head[-1].word in v.MOVING_NOUNS:
+        is_bare = not v.is_plural(item[-1].word) and movement_at(item) is None
+        return head[-1:] if is_bare and is_content(item[-1]) and not _has_complement(item) else []
     return head[-1:] if lacks_noun and v.stem(head[-1].word) in v.MEASURES else []

@@ -1,114 +1,136 @@
 """A phrase reduced to a subject and a direction, so that equal keys mean the same node."""
 
-import re
 from dataclasses import dataclass
 
 from causelink.graph import vocabulary as v
 from causelink.graph.grammar import core, movement_at, verb_at
+from causelink.graph.labels import moving_label, shortened, written
+from causelink.graph.terms import BAR, key_of, read_terms
 from causelink.graph.tokens import Token, amounts, is_content
+from causelink.result import Span
 from causelink.spans.pointers import points_back
 from causelink.text.movement import Direction
 
-LABEL_CHARACTERS = 64
-
-_CHANGES = v.words("change changes fluctuation fluctuations movement movements")
-_WRAPPERS = v.WRAPPERS | _CHANGES
-_PLACES = v.words("in at across within for")
-_PARTICLES = v.words("up down more less")
-_SPELLINGS = (
-    (re.compile(pattern), replacement)
-    for pattern, replacement in {
-        r"\bcovid(?: 19)?(?: global)?(?: pandemic| outbreak)?\b": "covid",
-        r"\b(?:foreign )?(?:currency|exchange rates?|foreign exchange)(?: exchange)?(?: rates?)?"
-        r"(?: translation)?\b": "currency",
-        r"\bu\.s\.|\bunited states\b": "us",
-        r"\br&d\b": "research development",
-        r"\bsg&a\b": "selling general administrative",
-        r"\b(?:market |selling )?(prices?|pricing)(?: per \w+)?\b": "price",
-        r"\bnon ": "non",
-    }.items()
-)
-_SPELLING_RULES = tuple(_SPELLINGS)
+_PLACES = v.words("in at across within for against")
+_JUDGEMENTS = v.stems("favorable unfavorable")
+_PLAIN_MOVEMENTS = v.stems("increase decrease rise decline reduction improvement")
+_DEMONSTRATIVES = v.words("this that these those such")
+_LEADS_TO_FIGURE = (v.FILLERS - v.AUXILIARIES - v.PRONOUNS) | v.words(", during more less least")
+_LOOSE = v.FILLERS | v.words("during")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Mention:
-    key: str
+    key: str = ""
     """Equal for the mentions of one node. Empty if the phrase does not say what it is about."""
-    terms: frozenset[str]
-    direction: Direction | None
+    terms: frozenset[str] = frozenset()
+    direction: Direction | None = None
     subject: str
     label: str
     start: int
     end: int
-    amounts: tuple[str, ...]
-    definite: bool
-    """Whether it reads as something already introduced: "the leak"."""
+    amounts: tuple[str, ...] = ()
+    definite: bool = False
+    """Whether it reads as something already introduced: "the leak", but not "the rise in pay"."""
+
+    @classmethod
+    def unread(cls, span: Span) -> "Mention":
+        """For a span in which no word names anything."""
+        label = shortened(span.text)
+        return cls(subject=label, label=label, start=span.start, end=span.end)
 
 
-def read_mention(tokens: list[Token], moved_by: str | None = None) -> Mention:
-    """`moved_by` is a word of movement from outside, as "higher" is for "higher pay and fees"."""
-    phrase = core(tokens)
+def read_mention(tokens: list[Token], verb: str | None = None) -> Mention:
+    """`verb` acts on the phrase from outside, as in "lowered [costs]" and "delayed [trains]"."""
+    phrase = core(tokens) or tokens
     stated = amounts(phrase)
     kept = _unwrapped(_without_figures(phrase))
     at = movement_at(kept)
-    word, subject = (kept[at].word, _subject(kept, at)) if at is not None else (moved_by, kept)
+    word, subject = (kept[at].word, _subject(kept, at)) if at is not None else (verb, kept)
     subject = _trimmed(_unwrapped(subject))
-    terms = _terms(subject)
+    terms = read_terms(token.word for token in subject)
     is_measured = bool(stated) or not v.MEASURES.isdisjoint(terms)
-    if word and not _is_movement(word, kept, at, is_measured):
-        word, subject = None, _trimmed(kept)
-        terms = _terms(subject)
-    direction = _direction(word, terms) if word else None
-    name = _name(subject)
-    if at is not None and direction and not is_measured and verb_at(kept) is not None:
-        label = _name(_trimmed(kept))
-    else:
-        label = _label(word, direction, name)
-    written = " ".join(token.text for token in phrase)
-    resolved = bool(terms) and not points_back(written)
+    direction = None
+    name = label = written(subject)
+    if word and word not in v.MOVING:
+        terms += [v.stem(word)] * bool(terms)
+        name = label = f"{name} {word}"
+    elif word and _is_movement(word, kept, at, is_measured):
+        direction = v.direction_of(word, terms)
+        reads_well = at is not None and _reads_well(kept, at, is_measured)
+        label = written(_trimmed(kept)) if reads_well else moving_label(word, direction, name)
+    elif word:
+        terms = read_terms(token.word for token in kept)
+        name = label = written(_trimmed(kept))
+    is_resolved = bool(terms) and not _only_points(phrase, terms)
     return Mention(
-        key=f"{direction or ''}:{_ordered(terms)}" if resolved else "",
-        terms=frozenset(terms) - {"|"},
+        key=f"{direction or ''}:{key_of(terms)}" if is_resolved else "",
+        terms=frozenset(terms) - {BAR},
         direction=direction,
-        subject=_shortened(name if resolved else written),
-        label=_shortened(label if resolved else written),
-        start=(phrase or tokens)[0].start,
-        end=(_trimmed_end(phrase) or tokens)[-1].end,
+        subject=shortened(name if is_resolved else written(phrase)),
+        label=shortened(label if is_resolved else written(phrase)),
+        start=phrase[0].start,
+        end=(_trimmed_end(phrase) or phrase)[-1].end,
         amounts=stated,
-        definite=bool(phrase) and phrase[0].word in ("the", "this", "that", "these", "those"),
+        definite=phrase[0].word in _DEMONSTRATIVES or (phrase[0].word == "the" and not is_measured),
     )
+
+
+def _reads_well(tokens: list[Token], at: int, is_measured: bool) -> bool:
+    """True of "the river rose" and "economic growth", which "higher ..." would spoil."""
+    if verb_at(tokens) is not None:
+        return not is_measured
+    is_plain = v.stem(tokens[at].word) in _PLAIN_MOVEMENTS
+    return (
+        at > 0 and is_content(tokens[at - 1]) and tokens[at].word in v.MOVING_NOUNS and not is_plain
+    )
+
+
+def _only_points(phrase: list[Token], terms: list[str]) -> bool:
+    """True of "the increase in 2019", "these revenues" and "it failed"."""
+    if len(terms) > 3:
+        return False
+    first = phrase[0].word
+    if first in _DEMONSTRATIVES and (len(terms) == 1 or verb_at(phrase) == 1):
+        return True
+    return first in ("it", "they", "he", "she") or points_back(written(phrase))
 
 
 def _without_figures(tokens: list[Token]) -> list[Token]:
     """Drop amounts, dates and asides, with the little words that lead to them."""
     kept: list[Token] = []
-    after_figure = False
     for n, token in enumerate(tokens):
-        following = tokens[n + 1] if n + 1 < len(tokens) else None
         if token.kind == "word" or token.word == ",":
-            if not (after_figure and token.word == "of" and not kept):
+            if not (token.word == "of" and n and tokens[n - 1].kind == "amount"):
                 kept.append(token)
-            after_figure = False
         elif token.kind in ("amount", "period"):
-            modifies = following and (is_content(following) or following.word in v.MOVING_NOUNS)
-            while not modifies and kept and _leads_to_figure(kept[-1]):
+            after = tokens[n + 1 : n + 2]
+            if any(is_content(t) or t.word in v.MOVING_NOUNS or t.word == "of" for t in after):
+                continue
+            while kept and kept[-1].word in _LEADS_TO_FIGURE:
                 kept.pop()
-            after_figure = True
+            if token.kind == "period" and _ends_in_participle(kept):
+                kept.pop()
     return kept
 
 
-def _leads_to_figure(token: Token) -> bool:
-    word = token.word
-    return word == "," or (word in v.FILLERS and word not in v.AUXILIARIES | v.PRONOUNS)
+def _ends_in_participle(tokens: list[Token]) -> bool:
+    """As in "pay increases implemented [in 2017]"."""
+    last = tokens[-1].word if tokens else ""
+    is_participle = last.endswith("ed") or last in ("beginning", "starting", "effective")
+    return is_participle and last not in v.MOVING and movement_at(tokens[:-1]) is not None
 
 
 def _unwrapped(tokens: list[Token]) -> list[Token]:
-    """ "The impact of higher pay" is "higher pay"."""
+    """From "the impact of higher pay on us", take "higher pay"."""
+    if len(tokens) > 2 and tokens[0].word == "there" and tokens[1].word in v.AUXILIARIES:
+        return _unwrapped(tokens[2:])
     for n, token in enumerate(tokens[:-2]):
-        if token.word in _WRAPPERS and tokens[n + 1].word in ("of", "from", "in", "on"):
+        if token.word in v.WRAPPERS and tokens[n + 1].word in ("of", "from", "on"):
+            rest = tokens[n + 2 :]
+            if verb_at(rest) is None:
+                rest = rest[: next((k for k, t in enumerate(rest) if k and t.word == "on"), None)]
             # In "the negative impact of higher pay" the judgement adds nothing to the movement.
-            rest = _unwrapped(tokens[n + 2 :])
             judged = [t for t in tokens[:n] if v.stem(t.word) in _JUDGEMENTS]
             return rest if movement_at(rest) is not None else judged + rest
         if token.word not in v.FILLERS and v.stem(token.word) not in _JUDGEMENTS:
@@ -116,62 +138,35 @@ def _unwrapped(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-_JUDGEMENTS = v.stems("favorable unfavorable")
-
-
 def _subject(tokens: list[Token], at: int) -> list[Token]:
     """What moves."""
     before, after = tokens[:at], tokens[at + 1 :]
+    if len(after) > 1 and after[0].word == "than" and after[1].word.endswith("ed"):
+        after = after[2:]  # "higher than expected"
     verb = verb_at(tokens)
     if verb is None or at < verb:
-        named = [token for token in before if token.word not in v.FILLERS]
-        if not named:
+        named = (token.word for token in before if token.word not in v.FILLERS)
+        if all(word == "net" or v.stem(word) in _JUDGEMENTS for word in named):
             return after
-        if all(v.stem(token.word) in _JUDGEMENTS or token.word == "net" for token in named):
-            return after
-        return before + after
-    has_object = after and after[0].word not in v.PREPOSITIONS and any(map(is_content, after[:4]))
-    if has_object and not after[0].word.endswith("ly"):
-        return after
-    place = next((n for n, token in enumerate(after) if token.word not in v.DEGREES), 0)
-    return tokens[:verb] + (after[place:] if after and after[place].word in _PLACES else [])
+        return before if after and after[0].word == "from" else before + after
+    rest = [token for token in after if token.word not in v.DEGREES and token.word[-2:] != "ly"]
+    if not rest or rest[0].word in _PLACES or rest[0].word == v.SHARE_OF_SALES:
+        return tokens[:verb] + rest
+    has_object = rest[0].word not in v.PREPOSITIONS and any(map(is_content, rest[:4]))
+    return after if has_object else tokens[:verb]
 
 
 def _is_movement(word: str, tokens: list[Token], at: int | None, is_measured: bool) -> bool:
+    """False for "costs did not rise" and for "a tree fell"."""
     if any(token.word in v.NEGATIONS for token in tokens[: at or 0]):
         return False
-    if word in v.PHYSICAL or word in _PARTICLES:
-        names_change = at is not None and any(t.word == "in" for t in tokens[at + 1 : at + 2])
-        return is_measured or (names_change and word in v.MOVING_NOUNS)
+    if at is not None and any(token.word == "or" for token in tokens[at + 1 : at + 2]):
+        return False
+    if word in ("more", "less") and at == 0:
+        return True
+    if word in v.PHYSICAL and not is_measured and at is not None:
+        return word in v.MOVING_NOUNS and any(t.word == "in" for t in tokens[at + 1 : at + 2])
     return True
-
-
-def _direction(word: str, terms: list[str]) -> Direction:
-    direction = v.MOVING[word]
-    if word in v.JUDGING and not v.BURDENS.isdisjoint(terms[-1:]):
-        return "down" if direction == "up" else "up"
-    return direction
-
-
-def _terms(tokens: list[Token]) -> list[str]:
-    """The stems that identify a subject. A bar parts those whose order matters."""
-    text = " ".join(token.word for token in tokens).replace("-", " ")
-    for pattern, replacement in _SPELLING_RULES:
-        text = pattern.sub(replacement, text)
-    terms = []
-    for word in text.split():
-        if word in v.ORDERING:
-            terms.append("|")
-        elif word in v.MOVING and word not in v.PHYSICAL:
-            terms += ["|", v.MOVING[word]]
-        elif word not in v.FILLERS and word != ",":
-            terms.append(v.stem(word))
-    return terms if any(term not in ("|", "up", "down") for term in terms) else []
-
-
-def _ordered(terms: list[str]) -> str:
-    parts = (sorted(set(part.split())) for part in " ".join(terms).split("|"))
-    return "|".join(" ".join(part) for part in parts if part)
 
 
 def _trimmed(tokens: list[Token]) -> list[Token]:
@@ -189,27 +184,4 @@ def _trimmed_end(tokens: list[Token]) -> list[Token]:
 
 
 def _is_loose(token: Token) -> bool:
-    return token.kind in ("mark", "bullet") or token.word in v.FILLERS
-
-
-def _name(tokens: list[Token]) -> str:
-    return " ".join(token.text for token in tokens).replace(" ,", ",")
-
-
-def _label(word: str | None, direction: Direction | None, name: str) -> str:
-    if word is None or direction is None:
-        return name
-    if word in v.MOVING_ADJECTIVES and word not in ("up", "down"):
-        return f"{word} {name}"
-    if word in ("growth", "strength", "weakness", "softness", "expansion", "deterioration"):
-        return f"{word} {'of' if word == 'expansion' else 'in'} {name}"
-    if word.startswith("improv"):
-        return f"improved {name}"
-    return f"{'higher' if direction == 'up' else 'lower'} {name}"
-
-
-def _shortened(label: str) -> str:
-    label = " ".join(label.split())
-    if len(label) <= LABEL_CHARACTERS:
-        return label
-    return label[:LABEL_CHARACTERS].rsplit(" ", 1)[0].rstrip(",")[: LABEL_CHARACTERS - 1] + "…"
+    return token.kind in ("mark", "bullet") or token.word in _LOOSE

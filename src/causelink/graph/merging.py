@@ -11,7 +11,7 @@ from causelink.result import Result
 
 
 def merge(results: Iterable[Result]) -> tuple[tuple[Node, ...], tuple[Edge, ...]]:
-    """The nodes in the order of their first mention, and the edges with the best supported first."""
+    """The nodes in the order of their first mention, and the edges, best supported first."""
     first: dict[str, Mention] = {}
     names: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
     links: dict[tuple[str, str, Kind], list[Evidence]] = defaultdict(list)
@@ -26,7 +26,8 @@ def merge(results: Iterable[Result]) -> tuple[tuple[Node, ...], tuple[Edge, ...]
         for statement in read_statements(result, position):
             ends = note(statement.cause, position), note(statement.effect, position)
             links[*ends, statement.evidence.kind].append(statement.evidence)
-    nodes = {key: _node(key, mention, names[key]) for key, mention in first.items()}
+    common = {word for counts in names.values() for _, name in counts for word in name.split()}
+    nodes = {key: _node(key, mention, names[key], common) for key, mention in first.items()}
     edges = [
         Edge(
             cause=nodes[cause],
@@ -40,8 +41,12 @@ def merge(results: Iterable[Result]) -> tuple[tuple[Node, ...], tuple[Edge, ...]
     return tuple(nodes.values()), tuple(edges)
 
 
-def _node(key: str, mention: Mention, names: Counter[tuple[str, str]]) -> Node:
+def _node(key: str, mention: Mention, names: Counter[tuple[str, str]], common: set[str]) -> Node:
     label, subject = min(names, key=lambda name: (-names[name], len(name[0]), name))
+    # A capital that only began a sentence goes, if the word is also seen without it.
+    first, *rest = subject.split() or [""]
+    if first.istitle() and first.lower() in common and not any(map(str.istitle, rest[:1])):
+        label, subject = (name.replace(first, first.lower(), 1) for name in (label, subject))
     return Node(
         id="n" + hashlib.blake2b(key.encode(errors="replace"), digest_size=8).hexdigest(),
         label=label,

@@ -1,7 +1,7 @@
 """What a causal graph is made of."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from causelink.result import Polarity, Stance
@@ -26,6 +26,12 @@ class Node:
     terms: frozenset[str] = field(default=frozenset(), repr=False)
     """The stems of its subject, by which questions find it."""
 
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self) if field.repr}
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Evidence:
@@ -49,6 +55,8 @@ class Evidence:
     score: float
     stance: Stance
     polarity: Polarity
+    forecast: bool
+    """Whether it says what will happen, rather than what did."""
     counteracting: bool
     """Whether the cause works against the effect, as what follows "offset by" does."""
     cause_amounts: tuple[str, ...]
@@ -60,19 +68,22 @@ class Evidence:
     def kind(self) -> Kind:
         return "counteracts" if self.counteracting else self.polarity
 
+    def to_dict(self) -> dict[str, Any]:
+        values = ((field.name, getattr(self, field.name)) for field in fields(self))
+        record = {name: list(value) if type(value) is tuple else value for name, value in values}
+        return record | {"meta": dict(self.meta)}
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Edge:
-    """Every statement that one node causes, prevents or counteracts another."""
+class Attested:
+    """Something that statements speak for or against."""
 
-    cause: Node
-    effect: Node
-    kind: Kind
     evidence: tuple[Evidence, ...] = field(repr=False)
 
     @property
-    def support(self) -> float:
-        return support(self.evidence)
+    def stance(self) -> Stance:
+        """That of its firmest statement."""
+        return max((item.stance for item in self.evidence), key=_WEIGHTS.__getitem__)
 
     @property
     def wordings(self) -> int:
@@ -88,6 +99,23 @@ class Edge:
     def contested(self) -> bool:
         """Whether it is denied in one place and stated in another."""
         return len({item.stance == "denied" for item in self.evidence}) == 2
+
+    def summary(self) -> dict[str, Any]:
+        names = ("stance", "wordings", "documents", "contested")
+        return {name: getattr(self, name) for name in names}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Edge(Attested):
+    """Every statement that one node causes, prevents or counteracts another, the firmest first."""
+
+    cause: Node
+    effect: Node
+    kind: Kind
+
+    @property
+    def support(self) -> float:
+        return support(self.evidence)
 
 
 def weight(evidence: Evidence) -> float:

@@ -21,6 +21,8 @@ from causelink.text.words import Range
 # A quote is whole sentences, unless they run this far beyond the words that it is for.
 QUOTE_MARGIN = 300
 
+_WILL = re.compile(r"\bwill\b")
+
 
 @dataclass(frozen=True, slots=True)
 class Statement:
@@ -34,8 +36,8 @@ def read_statements(result: Result, position: int) -> list[Statement]:
         return []
     reader = _Reader(result, position)
     stated = _without_repeats(list(reader.relations()))
-    joined = join_mentions([s.cause for s in stated], [s.effect for s in stated])
-    stated = [replace(s, cause=cause) for s, cause in zip(stated, joined, strict=True)]
+    joined = join_mentions([(statement.cause, statement.effect) for statement in stated])
+    stated = [Statement(*pair, old.evidence) for pair, old in zip(joined, stated, strict=True)]
     statements = stated + list(reader.event_links(stated))
     # "Costs rose because costs rose" comes from a misreading, and says nothing.
     return [s for s in statements if not s.cause.key or s.cause.key != s.effect.key]
@@ -76,17 +78,16 @@ class _Reader:
                 _meet(other, effect) for other in effects.over(cause.start, cause.end)
             ):
                 continue
-            ends = [self._event(event, mentions) for event in (cause, effect)]
-            if ends[0] and ends[1]:
-                page = next((r.page for r in around), None)
-                relation = Relation(cause=cause, effect=effect, score=link.score, page=page)
-                yield self._statement(Claim(ends[0], ends[1]), relation, "event_link", index)
+            claim = Claim(self._event(cause, mentions), self._event(effect, mentions))
+            page = next((r.page for r in around), None)
+            relation = Relation(cause=cause, effect=effect, score=link.score, page=page)
+            yield self._statement(claim, relation, "event_link", index)
 
-    def _event(self, event: Span, mentions: Places[Mention]) -> Mention | None:
+    def _event(self, event: Span, mentions: Places[Mention]) -> Mention:
         if around := mentions.over(event.start, event.end):
             return min(around, key=lambda mention: mention.end - mention.start)
         tokens = tokenize(self._text, event.start, event.end)
-        return read_mention(tokens) if tokens else None
+        return read_mention(tokens) if tokens else Mention.unread(event)
 
     def _following(self, relation: Relation) -> list[Range]:
         """The text after a relation in which an "offset by" would be about its effect."""
@@ -97,14 +98,14 @@ class _Reader:
             for other in self._relations.over(relation.effect.start, relation.effect.end)
         ):
             return []
-        n = self._sentence(relation.end - 1)
-        end = max(relation.end, min(self._sentences[n][1], relation.end + 2 * QUOTE_MARGIN))
-        later = self._relations.over(relation.end, end)
-        for other in later:
-            is_new = other.effect.start >= relation.end
-            if is_new and "offset" not in self._text[relation.end : other.effect.start].lower():
+        start = max(relation.cause.end, relation.effect.end)
+        n = self._sentence(start - 1)
+        end = max(start, min(self._sentences[n][1], start + 2 * QUOTE_MARGIN))
+        for other in self._relations.over(start, end):
+            is_later = other.effect.start >= start
+            if is_later and "offset" not in self._text[start : other.effect.start].lower():
                 return []
-        return [(relation.end, end), *self._sentences[n + 1 : n + 2]]
+        return [(start, end), *self._sentences[n + 1 : n + 2]]
 
     def _sentence(self, offset: int) -> int:
         return max(0, bisect_right(self._starts, offset) - 1)
@@ -135,6 +136,7 @@ class _Reader:
             score=relation.score,
             stance=relation.stance,
             polarity=relation.polarity,
+            forecast=_is_forecast(self._text, relation),
             counteracting=claim.counteracting,
             cause_amounts=cause.amounts,
             effect_amounts=effect.amounts,
@@ -161,6 +163,12 @@ class _Reader:
 
 def _meet(one: Span | Mention, other: Span) -> bool:
     return one.start < other.end and other.start < one.end
+
+
+def _is_forecast(text: str, relation: Relation) -> bool:
+    signal, effect = relation.signal, relation.effect
+    governed = signal and _WILL.search(text, max(0, signal.start - 24), signal.end)
+    return bool(governed or _WILL.search(text, effect.start, effect.end))
 
 
 def _with_amounts(claim: Claim, relation: Relation) -> Claim:

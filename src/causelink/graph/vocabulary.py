@@ -22,7 +22,7 @@ MOVING_VERBS = movement.VERBS | _both(
     down="lower lowers lowering cut cuts cutting slowed slowing weakened weakening softened",
 )
 MOVING_ADJECTIVES = movement.COMPARATIVES | _both(
-    up="strong robust additional incremental elevated more", down="weak soft softer slower less"
+    up="strong robust additional incremental elevated more", down="poor weak softer slower less"
 )
 MOVING = MOVING_NOUNS | MOVING_VERBS | MOVING_ADJECTIVES
 # These judge a change, so for a burden such as a cost they mean the other way.
@@ -33,7 +33,14 @@ JUDGING = words("improve improves improved improving improvement improvements de
 PHYSICAL = words(
     """fall falls fell fallen falling drop drops dropped dropping jump jumps jumped climb climbed
     climbing slipped slid plunged tumbled dipped cut cuts cutting up down raise raises raised
-    raising lowered lowering soft"""
+    raising lowered lowering soft more less"""
+)
+
+# Verbs that say what becomes of their object: "frost damaged [the crop]".
+_RESULTS = words(
+    """blocked cancelled closed contaminated corrupted cracked crashed damaged delayed destroyed
+    disabled disrupted eroded exhausted flooded grounded halted injured interrupted killed
+    overheated overloaded overwhelmed ruined stranded"""
 )
 
 DETERMINERS = words("a an the our its their his her my your this that these those another some")
@@ -55,16 +62,17 @@ REMARKS = words(
     following during until upon including excluding include includes particularly especially notably
     principally primarily mainly mostly largely chiefly partly partially compared versus vs
     respectively driven due resulting reflecting attributable caused stemming arising discussed
-    described noted mentioned representing leading such like based but so given despite"""
+    described noted mentioned representing leading such like based but so given despite
+    relative"""
 )
 DEGREES = words(
     """significant significantly substantial substantially slight slightly modest modestly sharp
     sharply marginally considerably steep steeply rapid rapidly steady steadily somewhat much very
-    moderate moderately large small broad-based double-digit single-digit mid-single-digit
-    low-single-digit high-single-digit continued continuing continue continues ongoing further
+    moderate moderately large small broad-based solid approximate
+    continued continuing continue continues ongoing further
     overall total aggregate consolidated average corresponding also again approximately nearly
     roughly generally constantly still then however therefore thus additionally both certain various
-    several recent recently hypothetical related associated company"""
+    several recent recently annual hypothetical related associated aforementioned"""
 )
 FILLERS = DETERMINERS | PRONOUNS | AUXILIARIES | PREPOSITIONS | DEGREES | words("and or &")
 # "the impact of X" and "the level of X" are X.
@@ -92,16 +100,12 @@ _SYNONYMS = {
     "expense": "cost",
     "expenses": "cost",
     "spend": "spending",
-    "salaries": "salary",
     "labour": "labor",
     "adverse": "unfavorable",
     "negative": "unfavorable",
     "unfavourable": "unfavorable",
     "positive": "favorable",
     "favourable": "favorable",
-    "fx": "currency",
-    "coronavirus": "covid",
-    "loss": "loss",
     "no": "not",
     "never": "not",
     "cannot": "not",
@@ -146,9 +150,25 @@ def stems(listing: str) -> frozenset[str]:
     return frozenset(map(stem, words(listing)))
 
 
+RESULTS = {stem(word): word for word in _RESULTS}
+SHARE_OF_SALES = "%share"
+"""The word of the token for "as a percentage of sales"."""
+PROFITS = stems("profit income margin")
 BURDENS = stems("cost loss charge debt deficit delay latency error defect unemployment")
-MEASURES = BURDENS | stems(
-    """price revenue sale rate volume fee demand margin profit income earnings yield wage salary
+MEASURES = (
+    PROFITS
+    | BURDENS
+    | stems(
+        """price revenue sale rate volume fee demand earnings inventory receivable yield wage salary
     benefit tax rent spending payment balance share stock output production traffic capacity level
     temperature pressure speed hour order shipment investment expenditure flow value count usage"""
+    )
 )
+
+
+def direction_of(word: str, terms: list[str]) -> movement.Direction:
+    """The way that a word of movement moves a subject. Costs that improve go down."""
+    direction = MOVING[word]
+    if word in JUDGING and not BURDENS.isdisjoint(terms[-1:]):
+        return "down" if direction == "up" else "up"
+    return direction

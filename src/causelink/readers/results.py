@@ -42,8 +42,8 @@ def _lines(name: str) -> Iterator[str]:
             # Windows PowerShell's `>` writes UTF-16.
             wide = stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
             text = io.TextIOWrapper(stream, encoding="utf-16" if wide else "utf-8-sig")
-            stack.callback(text.detach)
-            yield from text
+            stack.callback(lambda: text.closed or text.detach())  # standard input stays open
+            yield from iter(text.readline, "")
     except FileNotFoundError:
         raise InputError(f"{name}: no such file. Check the path.") from None
     except UnicodeDecodeError:
