@@ -30,13 +30,60 @@ def test_finance_takes_the_closing_stop():
     ]
 
 
-def test_probes(extractor):
-    probes = [
-        json.loads(line) for line in (Path(__file__).parent / "fixtures/probes.jsonl").open("rb")
-    ]
-    probes = [probe for probe in probes if probe["kind"] != "stance"]
-    assert len(probes) == 39
-    assert len(failed_probes(probes, extractor.pipe(probe["text"] for probe in probes))) <= 6
+@pytest.mark.parametrize(("on_stance", "size", "may_fail"), [(False, 39, 6), (True, 9, 1)])
+def test_probes(extractor, on_stance, size, may_fail):
+    lines = (Path(__file__).parent / "fixtures/probes.jsonl").read_bytes().splitlines()
+    probes = [p for p in map(json.loads, lines) if (p["kind"] == "stance") == on_stance]
+    assert len(probes) == size
+    failures = len(failed_probes(probes, extractor.pipe(probe["text"] for probe in probes)))
+    assert failures <= may_fail
+
+
+def test_a_probe_fails_on_the_wrong_stance(extractor):
+    def passes(**labels):
+        probe = {"expect": [{"cause": "winds", "effect": "ferry", **labels}]}
+        return not failed_probes([probe], [extractor(TEXT)])
+
+    assert passes(stance="asserted", polarity="causes")
+    assert not passes(stance="denied")
+    assert not passes(polarity="prevents")
+
+
+@pytest.fixture(scope="module", params=["general", "finance"])
+def in_each_domain(request):
+    return Extractor(domain=request.param)
+
+
+@pytest.mark.parametrize(
+    ("text", "stance", "polarity"),
+    [
+        ("The ferry did not sail because the winds were high.", "asserted", "causes"),
+        ("The delay may have been caused by high winds.", "hedged", "causes"),
+        ("The delay was not caused by high winds.", "denied", "causes"),
+        ("There is no evidence that high winds caused the delay.", "denied", "causes"),
+        ("High winds prevented the ferry from sailing.", "asserted", "prevents"),
+    ],
+)
+def test_stance_and_polarity(in_each_domain, text, stance, polarity):
+    (found,) = in_each_domain(text).relations
+    assert (found.stance, found.polarity) == (stance, polarity)
+
+
+def test_a_phrase_that_points_back_keeps_its_span(extractor):
+    text = "Clay costs rose 4% in 2019. The increase was due to higher freight rates."
+    found = extractor(text).relations[-1]
+    assert (found.effect.text, found.cause_referent) == ("The increase", None)
+    assert found.effect_referent.text == "Clay costs rose 4% in 2019"
+
+
+def test_a_relation_is_on_the_page_where_it_starts(extractor):
+    document = Document(id="a", text=f"{TEXT}\n\n{TEXT}", page_starts=(0, len(TEXT) + 2))
+    assert [found.page for found in extractor(document).relations] == [1, 2]
+
+
+def test_a_result_draws_itself_in_a_notebook(extractor):
+    html = extractor(f"{TEXT} <script>")._repr_html_()
+    assert "high winds" in html and "&lt;script&gt;" in html
 
 
 @pytest.mark.parametrize("text", ["", " \n\t", "\u200b", "..."])

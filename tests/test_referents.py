@@ -67,6 +67,7 @@ def resolve(before, phrase):
         ("Rent was $9 in 2019 and $7 in 2018. ", "The rise", "Rent was $9 in 2019 and $7 in 2018"),
         ("Rent rose. The increase was due to fees. ", "The increase", "Rent rose"),
         ("Clay CostsClay costs rose. ", "The increase", "Clay costs rose"),
+        ("2019 compared to 2018 Clay costs rose. ", "The increase", "Clay costs rose"),
         ("Total 1,204 1,100 Clay costs rose. ", "The increase", "Clay costs rose"),
         ("Clay costs rose.\n\n14\n\nTable of Contents\n\n", "The increase", "Clay costs rose"),
     ],

@@ -1,4 +1,4 @@
-"""The statements in a sentence, without the headings and table rows that filings fuse to it."""
+"""The statements in a sentence."""
 
 import re
 from collections.abc import Callable
@@ -6,21 +6,18 @@ from collections.abc import Callable
 from causelink.result import Span
 from causelink.text.words import trim
 
-_NUMBER = r"[$(]*+\d[\d,.]*+[%)]*+"
-_FUSED = re.compile(
-    rf"""^(?:[-*+]\s|[•▪◦●]) | Table\ of\ Contents\s*
-    | (?<![\w,.$(]){_NUMBER}\s+{_NUMBER}\s*(?=[A-Z])                # the end of a table row
-    | \d{{4}}\ (?i:compared\ (?:to|with)|vs\.?|versus)\ \d{{4}}\s*(?=[A-Z])
-    | [a-z\d)]\ ?(?=(?:The|Our|We|In|For|During|Net|Total)\ [a-z\d$])
-    | (?:[a-z]{{3}}s|ing|ion|ense|come|enue|ofit)(?=[A-Z][a-z]+\ )  # "revenuesCasino revenues"
-    """,
+# What may still stand before a sentence: a bullet, a heading that names two years, or a footnote.
+_PREFIX = re.compile(
+    r"""^(?:[-*+]\s|[•▪◦●]) | \d{4}\ (?i:compared\ (?:to|with)|vs\.?|versus)\ \d{4}\s*(?=[A-Z])
+    | [a-z\d)]\ (?=(?:The|Our|We)\ [a-z])""",
     re.VERBOSE,
 )
 _REASONS = re.compile(
     r"""(?<![\s,])[\s,]++
     (?:(?:(?:which|that|is|are|was|were|and|\w+ly|in\ part|more\ than)[\s,]++){0,4}
-       (?:due|because|driven|attributable|owing|thanks|reflect(?:s|ed|ing)|offset|as\ a\ result
-         |the\ result|result(?:s|ed|ing)\ (?:\w+ly\ )?from|(?:caused|led|helped|impacted)\ by)
+       (?:(?<!past\ )due|because|driven|attributable|owing|thanks|reflect(?:s|ed|ing)|offset|as\ a\ result
+         |as\ (?:the|we|it)|the\ result
+         |result(?:s|ed|ing)\ (?:\w+ly\ )?from|(?:caused|led|helped|impacted)\ by)
       |(?:primarily|mainly|largely|principally)\ (?:from|on|as|relat\w+))\b""",
     re.VERBOSE,
 )
@@ -28,10 +25,10 @@ _JOINT = re.compile(r";\s+|,?\s(?:while|whereas|but|although)\s+")
 _AND = re.compile(r",?\sand\s+")
 
 
-def unfused(text: str, start: int, end: int) -> Span:
-    """A sentence, from after the last thing that is fused to it to before its closing mark."""
+def bare(text: str, start: int, end: int) -> Span:
+    """A sentence without anything that is fused to its start, and without its closing mark."""
     part = text[start:end].rstrip().rstrip(".!?;:,")
-    skipped = max((found.end() for found in _FUSED.finditer(part)), default=0)
+    skipped = max((found.end() for found in _PREFIX.finditer(part)), default=0)
     return Span.of(text, *trim(text, start + skipped, start + len(part)))
 
 

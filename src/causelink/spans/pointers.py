@@ -7,8 +7,9 @@ MAX_CHARACTERS = 160
 
 _PRONOUNS = "this|that|it|which|these|those|they|them|both"
 CHANGES = "changes?|variances?|movements?|differences?|shifts?|swings?|fluctuations?"
-_HAPPENINGS = """(?:factor|event|challenge|initiative|action|effort|issue|problem|situation|condition|development|trend
-    |circumstance|measure|decision|move|step|result|outcome|incident|error|failure)s?"""
+_HAPPENINGS = """(?:factor|event|challenge|initiative|action|effort|issue|problem|situation
+    |condition|development|trend|circumstance|measure|decision|move|step|result|outcome|incident
+    |error|failure)s?"""
 THINGS = "(?:item|matter|effect|impact|amount|cost|charge|benefit)s?"
 _PERIOD = r"""(?:(?:the|fiscal|full|calendar|current|prior|previous|last|same|first|second|third
     |fourth|of) )*(?:(?:19|20)\d\d|years?|quarter|periods?|half|prior-year)"""

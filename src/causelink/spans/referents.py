@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-
 from causelink.result import Span
-from causelink.spans.clauses import statements, unfused
+from causelink.spans.clauses import statements, bare
 from causelink.spans.figures import implied_direction
 from causelink.spans.pointers import CHANGES, THINGS, pointer
 from causelink.spans.setting import REACH, sentence_index
@@ -37,7 +36,7 @@ def referent(text: str, sentences: Sequence[Range], span: Span) -> Span | None:
         return None
     lead = text[start : span.start]
     joint = (_COMMA if word == "which" else _CLAUSE_END).search(lead)
-    clause = unfused(text, start, start + joint.start()) if joint else None
+    clause = bare(text, start, start + joint.start()) if joint else None
     earlier = _sentences_before(text, sentences, index)
     if noun in NOUNS or re.fullmatch(CHANGES, noun):
         return _movement(text, [clause] if clause else [], noun) or _movement(
@@ -61,7 +60,7 @@ def _sentences_before(text: str, sentences: Sequence[Range], index: int) -> Iter
         if end - start > 2 * REACH:
             return
         if not _FURNITURE.fullmatch(text, start, end):
-            sentence = unfused(text, start, end)
+            sentence = bare(text, start, end)
             if not _FINISHED.search(text, start, end) or not _PROSE.search(sentence.text):
                 return
             yield sentence

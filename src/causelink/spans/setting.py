@@ -8,14 +8,16 @@ from dataclasses import dataclass
 from causelink.result import Relation
 from causelink.text.words import Range, plain
 
+Rule = re.Pattern[str]
+
 REACH = 600  # characters read on either side of a link, so that endless sentences stay cheap
 
 _TOKEN = re.compile(r"[^\W_]+(?:(?:[-'&]|(?<=\d)[.,](?=\d))[^\W_]+)*|--|\S")
 _MONTH = re.compile(r"(?<=[a-z,] )May\b(?! [A-Z][a-z]+ [A-Z])|\bMay(?=,? \d)")
 _CONTRACTIONS = (
-    (re.compile(r"\bcan(?:not|'t)\b"), "can not"),
-    (re.compile(r"\bwon't\b"), "will not"),
-    (re.compile(r"n't\b"), " not"),
+    (re.compile(r"\bca(?:nnot| ?n ?' ?t)\b"), "can not"),
+    (re.compile(r"\bwo ?n ?' ?t\b"), "will not"),
+    (re.compile(r"n ?' ?t\b"), " not"),
     (re.compile(r"\b(it|that|there|this)'s\b"), r"\1 is"),
 )
 
@@ -75,7 +77,7 @@ def tokens(text: str) -> str:
     return " ".join(_TOKEN.findall(text))
 
 
-def pattern(source: str) -> re.Pattern[str]:
+def pattern(source: str) -> Rule:
     """Compile a rule over whole tokens. A line break and its indentation are only layout."""
     source = re.sub(r"\n *", "", source)
     return re.compile(rf"(?<!\S)(?:{source})(?!\S)")

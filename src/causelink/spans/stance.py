@@ -4,100 +4,83 @@ Only words that govern the link count. They are found by their place next to it 
 edges of the spans, which often swallow them.
 """
 
-import re
-
 from causelink.result import Stance
-from causelink.spans import cues
-from causelink.spans.setting import Setting
+from causelink.spans.frames import afterthought, frame, last_clause
+from causelink.spans.setting import Setting, pattern
+from causelink.spans.verb_group import AUXILIARY, HEDGE, NEGATION, NO_ROLE, NOT, verb_group
 
-PHRASE_TOKENS = 9  # the longest phrase that a verb group can hold
+_CONNECTIVE = pattern(
+    """because|since|as|due|owing|thanks|given|so|therefore|thus|hence|consequently|accordingly
+    |based on|on account|in (?:response|light|view|consequence)|for th(?:is|at)|after|when
+    |following"""
+)
+_VERB = pattern(f"{AUXILIARY.pattern}|help|helped")
+_COPULAS = ("is", "are", "was", "were", "be", "been")
+_NO_SUBJECT = pattern(
+    r"(?:neither|none of|no (?:single|one|other))(?! .* (?:that|which|,)(?: |$))|nothing$"
+)
+_NOT_THIS_ONE = pattern(rf"(?:{NOT}|nor|no|neither|rather than|instead of)(?: \w+){{0,2}}$")
+_NOT_THIS_OR = pattern(rf"{AUXILIARY.pattern} {NOT}(?: [\w-]+){{1,8}} or$")
+_BUT_BECAUSE = pattern("but (?:rather |simply )?(?:because|due to)(?! .* ,)")
+_MAY_NOT = pattern(r"(?:may|might) (?:or may |well )?not")
+# "Could not" and "nobody could" state an inability, and "you should" gives advice.
+_MODAL = pattern(
+    r"""may|might|must have|(?:likely|expected|projected) to
+    |(?<!you )(?:could|can|would)(?! (?:not|never|no|hardly|barely|only)\b)"""
+)
+_INABILITY = pattern(r"no|nobody|nothing|few|fewer")
+_NEW_CLAUSE = pattern("that|which|who|than")
 
 
 def stance(setting: Setting) -> Stance:
-    rest, group = _verb_group(setting)
+    subject, group = verb_group(setting)
     # "... fell because" attaches to a whole clause, but "... is because" is the clause's predicate.
-    adverbial = bool(cues.CONNECTIVE.match(setting.link)) and not cues.AUXILIARY.search(group)
+    verbs = _VERB.findall(group)
+    adverbial = bool(_CONNECTIVE.match(setting.link)) and not (verbs and verbs[-1] in _COPULAS)
+    if adverbial and verbs:  # "... but could not because": these words are the effect's own
+        subject, group = setting.before, ""
     group = f"{group} {setting.link}"
-    frame = _frame(setting, rest, adverbial)
-    if _taken_back(cues.REFUTATION, setting):
+    framed, later = frame(setting, subject, adverbial), afterthought(setting)
+    if _negated(setting, subject, group, adverbial):
+        undecided = framed in ("denied", "open") or _MAY_NOT.search(group) or _asked(setting)
+        return "hedged" if undecided else "denied"
+    if "denied" in (framed, later) or (not adverbial and _NO_SUBJECT.match(last_clause(subject))):
         return "denied"
-    if _negated(setting, rest, group, adverbial):
-        doubly = frame in ("denied", "open") or cues.MAY_NOT.search(group) or _asked(setting)
-        return "hedged" if doubly else "denied"
-    if frame == "denied":
-        return "denied"
-    hedged = (
-        frame
-        or cues.HEDGE.search(group)
-        or _asked(setting)
-        or _taken_back(cues.RESERVATION, setting)
-        or _under_a_modal(setting, rest, adverbial)
-        or cues.CONDITION.search(setting.opening)
-    )
-    return "hedged" if hedged else "asserted"
+    doubted = framed or later or HEDGE.search(group) or _asked(setting)
+    return "hedged" if doubted or _under_a_modal(setting, subject, adverbial) else "asserted"
 
 
-def _verb_group(setting: Setting) -> tuple[str, str]:
-    """Split what stands before the link into the rest and its auxiliaries, adverbs and the like."""
-    words = setting.before.split()
-    cut = len(words)
-    if cues.ROLE.search(setting.link) and (
-        opening := cues.ROLE_OPENING.search(" ".join(words[-5:]))
-    ):
-        cut -= len(opening[0].split())
-    while cut:
-        if phrase := cues.GROUP_PHRASE.search(" ".join(words[max(0, cut - PHRASE_TOKENS) : cut])):
-            cut -= len(phrase[0].split())
-        elif cues.GROUP_WORD.fullmatch(words[cut - 1]):
-            cut -= 1
-        else:
-            break
-    return " ".join(words[:cut]), " ".join(words[cut:])
-
-
-def _negated(setting: Setting, rest: str, group: str, adverbial: bool) -> bool:
+def _negated(setting: Setting, subject: str, group: str, adverbial: bool) -> bool:
     if "but" in setting.approach.split():  # "not because of X but because of [Y]"
         return False
-    following = " ".join(setting.after.split()[:6])
+    excluded = _NOT_THIS_ONE.search(setting.approach)
+    if NEGATION.search(group) or (excluded and (excluded.start() or not adverbial)):
+        return True
+    if adverbial:  # "did not leave because of X, but because of Y"
+        return bool(NEGATION.search(subject) and _BUT_BECAUSE.search(setting.after))
+    no_role = NO_ROLE.search(f"{group} {setting.after[:60]}")
     return bool(
-        cues.NEGATION.search(group)
-        or cues.NOT_THIS_ONE.search(setting.approach)
-        or (not adverbial and cues.NO_ROLE.match(following))
-        or cues.NO_ROLE.search(setting.link)
-        or (not adverbial and cues.NO_SUBJECT.match(_last_clause(rest)))
+        (no_role and no_role.start() <= len(group) + 1) or _NOT_THIS_OR.search(last_clause(subject))
     )
-
-
-def _frame(setting: Setting, rest: str, adverbial: bool) -> str | None:
-    """What a matrix clause says of the link: "open", "denied", "hedged" or nothing."""
-    clause = _last_clause(setting.opening if adverbial else rest)
-    if cues.AFFIRMING_FRAME.search(clause):
-        return None
-    if cues.OPEN_FRAME.search(clause):
-        return "open"
-    if cues.DENYING_FRAME.search(clause) or cues.BARE_DENIAL.search(setting.opening):
-        return "denied"
-    return "hedged" if cues.HEDGING_FRAME.search(clause) else None
-
-
-def _last_clause(text: str) -> str:
-    return cues.CLAUSE_BREAK.split(text)[-1].strip()
 
 
 def _asked(setting: Setting) -> bool:
     """A question leaves the link open, unless it asks only why or how."""
-    return setting.after.rstrip("\"') ").endswith("?") and not setting.before.startswith(
-        ("why ", "how ")
-    )
+    question = setting.after.rstrip("\"') ").endswith("?")
+    return question and not setting.before.startswith(("why ", "how "))
 
 
-def _taken_back(verdict: re.Pattern[str], setting: Setting) -> bool:
-    return bool(verdict.search(setting.closing))
-
-
-def _under_a_modal(setting: Setting, rest: str, adverbial: bool) -> bool:
+def _under_a_modal(setting: Setting, subject: str, adverbial: bool) -> bool:
     """A modal further off: "may fall because of", "could fail, causing", "may do X and cause"."""
     if adverbial:
-        return bool(cues.MODAL.search(setting.effect))
-    continues = rest.endswith((" and", " or", ",")) and not setting.link.endswith("ed")
-    return continues and bool(cues.MODAL.search(_last_clause(rest.removesuffix(" and"))))
+        main = _NEW_CLAUSE.split(setting.effect)[0]
+        return (
+            bool(_MODAL.search(main))
+            and not _INABILITY.match(main)
+            and "thanks" not in setting.link
+        )
+    if setting.link.startswith(("the reason", "the cause", "the explanation", "one reason")):
+        return bool(HEDGE.search(setting.approach))
+    first = setting.link.partition(" ")[0]
+    continues = subject.endswith((" and", " or", ",", " by")) and not first.endswith(("ed", "s"))
+    return continues and bool(_MODAL.search(last_clause(subject.removesuffix(" and"))))
