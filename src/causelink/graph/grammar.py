@@ -1,11 +1,18 @@
 """Shallow tests of how a run of tokens is built."""
 
+import re
+from itertools import pairwise
+
 from causelink.graph import vocabulary as v
 from causelink.graph.tokens import Token, is_content
 
 _OPENERS = v.REMARKS | v.PREPOSITIONS | v.words("however additionally also therefore overall")
 _RELATIVES = v.words("which that who whose where when while because if but so although")
 _PARTNERS = {"leading": "to", "relative": "to", "such": "as"}
+_MAY_REMARK = v.REMARKS | v.words(", : – — - that led in on")
+_FRAME = re.compile(
+    r"(?:the following(?: \w+)? :|(?:the |a )?combination of|\w+ (?:believes?|said|says) that) "
+)
 
 
 def core(tokens: list[Token]) -> list[Token]:
@@ -26,9 +33,12 @@ def core(tokens: list[Token]) -> list[Token]:
 def without_opening(tokens: list[Token]) -> list[Token]:
     """Drop what comes before the subject: "Fuel. Compared to 2019, ..."."""
     start = 0
-    for n, token in enumerate(tokens[:-1]):
-        if token.word in (".", ":", "-") and _is_heading(tokens[start:n], tokens[n + 1]):
-            start = n + 1
+    for n, (token, following) in enumerate(pairwise(tokens), 1):
+        if token.word in (".", ":", "-"):
+            start = n if _is_heading(tokens[start : min(n - 1, start + 9)], following) else start
+        elif following.text in ("The", "Our", "We", "In") and token.end == following.start:
+            start = n  # "ExpensesThe rise ..."
+    start += _frame_length(tokens[start : start + 5])
     words = [token.word for token in tokens[start : start + 8]]
     # "Cargo Revenue Cargo revenue rose"
     start += next((n for n in (4, 3, 2) if len(words) > n and words[:n] == words[n : 2 * n]), 0)
@@ -40,6 +50,11 @@ def without_opening(tokens: list[Token]) -> list[Token]:
             break
         start = comma + 1
     return tokens[start:]
+
+
+def _frame_length(tokens: list[Token]) -> int:
+    found = _FRAME.match(" ".join(token.word for token in tokens))
+    return len(found.group().split()) if found else 0
 
 
 def first_sentence(tokens: list[Token]) -> list[Token]:
@@ -60,7 +75,11 @@ def remark_at(tokens: list[Token]) -> int | None:
     """Where the first remark begins: ", which ...", "compared to ...", "driven by ..."."""
     begun = False
     for n, token in enumerate(tokens):
-        if begun and _opens_remark(tokens, n):
+        if (
+            begun
+            and (token.word in _MAY_REMARK or token.kind == "bullet")
+            and _opens_remark(tokens, n)
+        ):
             return n
         begun = begun or is_content(token) or token.word in v.MOVING
     return None
@@ -71,8 +90,10 @@ def _opens_remark(tokens: list[Token], n: int) -> bool:
     after = tokens[n + 1].word if n + 1 < len(tokens) else ""
     if tokens[n].kind == "bullet" or word in (":", "–", "—", "-"):
         return True
+    if word == "," and after == "or":
+        return all(token.kind != "amount" for token in tokens[n + 2 : n + 4])
     if word == ",":
-        return after in v.PREPOSITIONS or after.endswith("ing") or after in ("or", "that")
+        return after in v.PREPOSITIONS or after.endswith("ing") or after == "that"
     if word == "that":
         return before not in v.PREPOSITIONS
     if word == "led" or (word == "in" and after in ("order", "response", "part", "comparison")):
@@ -142,7 +163,7 @@ def movement_at(tokens: list[Token]) -> int | None:
             return n
     for n, token in enumerate(tokens[:verb]):
         if token.word in v.MOVING:
-            return n
+            return None if n > 1 and tokens[n - 1].word == "and" else n
         if token.word in v.PREPOSITIONS and any(map(is_content, tokens[:n])):
             # "The price of fuel increases", but not "the cost of wage increases for pilots".
             last = len(tokens) - 1

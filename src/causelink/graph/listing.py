@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import click
 
 from causelink.graph.answers import Answer, Answers, Group
-from causelink.graph.parts import Evidence
+from causelink.graph.parts import Evidence, Node
 from causelink.writers.listing import printable
 
 WIDTH = 100
@@ -51,25 +51,32 @@ class _Listing:
         for n, group in enumerate(self._answers.groups):
             if n:
                 yield ""
-            yield click.style(self._heading(group), bold=True)
+            asked = {self._asked(answer) for answer in group.answers}
+            only = next(iter(asked)) if len(asked) == 1 else None
+            yield click.style(self._heading(group, only), bold=True)
             for number, answer in enumerate(group.answers, 1):
-                yield from self._answer(answer, f"{number:>3}. ", 1)
+                yield from self._answer(answer, f"{number:>3}. ", 1, named=only is not None)
             if group.more:
                 yield f"     ... and {group.more} more"
 
-    def _heading(self, group: Group) -> str:
+    def _asked(self, answer: Answer) -> Node:
+        return answer.edges[0].effect if self._backwards else answer.edges[0].cause
+
+    def _heading(self, group: Group, only: Node | None) -> str:
         link = _HEADINGS[self._answers.question, group.kind]
         if group.denied:
             link = f"DENIED {'to be' if self._backwards else 'that it'} {link}"
-        return f"{printable(self._answers.subject)}{_MOVES[group.direction]}: {link}"
+        subject = only.subject if only else self._answers.subject
+        return f"{printable(subject)}{_MOVES[group.direction]}: {link}"
 
-    def _answer(self, answer: Answer, lead: str, step: int) -> Iterator[str]:
+    def _answer(self, answer: Answer, lead: str, step: int, *, named: bool = True) -> Iterator[str]:
+        """`named` is whether the lines above say which node this is an answer for."""
         indent = " " * (2 + 3 * step)
         label = click.style(printable(answer.label), fg="cyan" if self._backwards else "green")
         yield f"{lead}{label}  [{', '.join(self._notes(answer))}]"
-        asked = answer.edges[0].effect if self._backwards else answer.edges[0].cause
-        if step == 1 and asked.subject != self._answers.subject:
-            yield f"{indent}{'explains' if self._backwards else 'from'}: {printable(asked.label)}"
+        asked = self._asked(answer)
+        if not named and asked.subject != self._answers.subject:
+            yield f"{indent}{'for' if self._backwards else 'from'}: {printable(asked.label)}"
         yield from self._evidence(answer, indent)
         for further in answer.further:
             link = f"{indent}{'<-' if self._backwards else '->'} "

@@ -109,9 +109,14 @@ def _begins_item(
         return False
     if any(token.kind == "bullet" for token in joint):
         return True
-    if (last.word, first.word) in v.PAIRS or first.word in v.REMARKS or first.word in ("or", "not"):
+    if (
+        (last.word, first.word) in v.PAIRS
+        or first.word in v.REMARKS
+        or first.word in ("or", "not", "that")
+    ):
         return False
-    if first.word in ("related", "associated") or first.word in v.PREPOSITIONS:
+    named = right[1:2] if first.word == "other" else [first]
+    if any(t.word in ("related", "associated") for t in named) or first.word in v.PREPOSITIONS:
         return False
     if last.word in v.MOVING_ADJECTIVES or last.word.endswith("-"):
         return False

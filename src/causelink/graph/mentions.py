@@ -15,6 +15,7 @@ _PLACES = v.words("in at across within for against")
 _JUDGEMENTS = v.stems("favorable unfavorable")
 _PLAIN_MOVEMENTS = v.stems("increase decrease rise decline reduction improvement")
 _DEMONSTRATIVES = v.words("this that these those such")
+_POINTING = _DEMONSTRATIVES | v.words("the which most much all part some both them")
 _LEADS_TO_FIGURE = (v.FILLERS - v.AUXILIARIES - v.PRONOUNS) | v.words(", during more less least")
 _LOOSE = v.FILLERS | v.words("during")
 
@@ -81,9 +82,7 @@ def _reads_well(tokens: list[Token], at: int, is_measured: bool) -> bool:
     if verb_at(tokens) is not None:
         return not is_measured
     is_plain = v.stem(tokens[at].word) in _PLAIN_MOVEMENTS
-    return (
-        at > 0 and is_content(tokens[at - 1]) and tokens[at].word in v.MOVING_NOUNS and not is_plain
-    )
+    return at > 0 and is_content(tokens[at - 1]) and not is_plain
 
 
 def _only_points(phrase: list[Token], terms: list[str]) -> bool:
@@ -93,7 +92,9 @@ def _only_points(phrase: list[Token], terms: list[str]) -> bool:
     first = phrase[0].word
     if first in _DEMONSTRATIVES and (len(terms) == 1 or verb_at(phrase) == 1):
         return True
-    return first in ("it", "they", "he", "she") or points_back(written(phrase))
+    if first in ("it", "they", "he", "she"):
+        return True
+    return len(terms) <= 2 and first in _POINTING and points_back(written(phrase))
 
 
 def _without_figures(tokens: list[Token]) -> list[Token]:
@@ -147,7 +148,9 @@ def _subject(tokens: list[Token], at: int) -> list[Token]:
     if verb is None or at < verb:
         named = (token.word for token in before if token.word not in v.FILLERS)
         if all(word == "net" or v.stem(word) in _JUDGEMENTS for word in named):
-            return after
+            # "The increase at our Leith depot" does not say what increased.
+            is_place = after and after[0].word in ("at", "from", "for", "over", "across")
+            return [] if is_place else after
         return before if after and after[0].word == "from" else before + after
     rest = [token for token in after if token.word not in v.DEGREES and token.word[-2:] != "ly"]
     if not rest or rest[0].word in _PLACES or rest[0].word == v.SHARE_OF_SALES:

@@ -56,7 +56,7 @@ class Evidence:
     stance: Stance
     polarity: Polarity
     forecast: bool
-    """Whether it says what will happen, rather than what did."""
+    """Whether it says what will or would happen, rather than what did."""
     counteracting: bool
     """Whether the cause works against the effect, as what follows "offset by" does."""
     cause_amounts: tuple[str, ...]

@@ -1,6 +1,7 @@
 """From a question to the nodes that it is about."""
 
 import logging
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -14,6 +15,10 @@ from causelink.text.movement import Direction
 
 log = logging.getLogger(__name__)
 
+# A match that is not this close, as a share of the best one, merely has the words in it.
+FAINT = 0.15
+
+_WORD = re.compile(r"(?:non-)?\w+")
 _ASKING = v.words(
     """why what how when if cause causes caused drove drives driver drivers explain explains reason
     reasons happen happens happened lead leads led result results resulted effect effects affect
@@ -26,12 +31,13 @@ _QUESTION_WORDS = v.words("why what how explain causes reasons effects consequen
 class NodeIndex:
     def __init__(self, nodes: Iterable[Node]) -> None:
         self._nodes: dict[str, list[Node]] = defaultdict(list)
+        self._words: set[str] = set()
         for node in nodes:
             if not node.unresolved:
                 # The words as written count too: "pandemic" is not a term of "COVID-19 pandemic".
-                spelt = (v.stem(word) for word in node.subject.lower().replace("-", " ").split())
-                hidden = () if "non-" in node.subject.lower() else spelt
-                for term in node.terms.union(hidden):
+                words = _WORD.findall(node.subject.lower())
+                self._words.update(words)
+                for term in node.terms.union(map(v.stem, words)):
                     self._nodes[term].append(node)
 
     def matches(self, query: str) -> dict[Node, float]:
@@ -46,17 +52,21 @@ class NodeIndex:
                 if direction in (None, node.direction) and all(node in nodes for nodes in having)
             }
             if found:
-                return found
+                floor = FAINT * max(found.values())
+                return {node: closeness for node, closeness in found.items() if closeness >= floor}
         return {}
 
     def nearest(self, query: str) -> dict[Node, float]:
         """The nodes that share some of the query's terms, or nearly, each with its likeness."""
-        terms = set(_readings(query)[0][0])
-        shared: Counter[Node] = Counter()
-        for term in terms:
-            alike = [term] if term in self._nodes else get_close_matches(term, self._nodes, 2, 0.7)
-            shared.update({node for word in alike for node in self._nodes[word]})
+        words = [token.word for token in tokenize(query) if is_content(token)]
+        terms = set(_terms(self._corrected(word) for word in words if word not in _ASKING))
+        shared = Counter(node for term in terms for node in self._nodes.get(term, ()))
         return {node: n / (len(terms) + max(n, len(node.terms)) - n) for node, n in shared.items()}
+
+    def _corrected(self, word: str) -> str:
+        if v.stem(word) in self._nodes:
+            return word
+        return next(iter(get_close_matches(word, sorted(self._words), 1, 0.7)), word)
 
 
 def subject_of(query: str) -> str:

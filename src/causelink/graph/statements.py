@@ -21,7 +21,7 @@ from causelink.text.words import Range
 # A quote is whole sentences, unless they run this far beyond the words that it is for.
 QUOTE_MARGIN = 300
 
-_WILL = re.compile(r"\bwill\b")
+_WILL = re.compile(r"\b(?:will|would)\b(?! have been| be[.,])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,9 +166,8 @@ def _meet(one: Span | Mention, other: Span) -> bool:
 
 
 def _is_forecast(text: str, relation: Relation) -> bool:
-    signal, effect = relation.signal, relation.effect
-    governed = signal and _WILL.search(text, max(0, signal.start - 24), signal.end)
-    return bool(governed or _WILL.search(text, effect.start, effect.end))
+    spans = (span for span in (relation.signal, relation.effect) if span)
+    return any(_WILL.search(text, max(0, span.start - 24), span.end) for span in spans)
 
 
 def _with_amounts(claim: Claim, relation: Relation) -> Claim:

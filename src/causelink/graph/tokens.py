@@ -37,21 +37,22 @@ _PERIOD = rf"""(?:year[\s-]o(?:ver|n)[\s-]year|a\syear\s(?:ago|earlier)|q[1-4]\b
     |(?:the\s)?(?:{_COUNT}\smonths|years?|quarter|period)\sended
     |the\s(?:year|quarter|period)\b(?!-)|(?:{_WHICH}\s)?{_DATE})"""
 # Filings lose the space after a heading or a page number: "PacificRevenue rose", "31Revenue rose".
-_FUSED = r"(?-i:(?<=[a-z]{4})[A-Z][a-z]{3})"
-_PAGE_NUMBER = r"\d{1,3}(?-i:(?=[A-Z][a-z]{3}))"
-_RUN = rf"\w(?:(?!{_FUSED})[\w\u0300-\u036f])*+"
+_FUSED = r"(?-i:(?<=[a-z]{4})(?:[A-Z][a-z]{3}|(?:The|Our|We|In|Net)\s))"
+_PAGE_NUMBER = r"\d{1,4}(?-i:(?=[A-Z][a-z]{2}))"
+_RUN = rf"\w(?:(?-i:[a-z]++)|(?!{_FUSED})[\w\u0300-\u036f])*+"
 _TOKEN = re.compile(
-    rf"""(?P<bullet>[;•●▪◦]|(?<!\w)\((?:\d\d?|[a-h]|[ivx]{{1,4}})\))
+    rf"""(?=\S)(?:(?P<bullet>[;•●▪◦]|(?<!\w)\((?:\d\d?|[a-h]|[ivx]{{1,4}})\))
     |(?P<aside>\([^()]{{0,300}}+\)|https?://\S++|{_PAGE_NUMBER})
     |(?P<amount>{_AMOUNT})
     |(?P<period>{_PERIOD})
     |(?P<word>(?P<share>as\sa\spercent(?:age)?\sof\s(?:net\s|total\s)?(?:sales|revenues?)\b)
         |(?:[a-z]\.){{2,}}+|{_NUMBER}(?![\w-])|{_RUN}(?:[-'&/]{_RUN}|\.(?-i:[a-z\d])\w*+)*+(?:'|\+\+|\#|-(?=,?\s))?|&)
-    |(?P<mark>[,:.!?–—]|(?<=\s)-(?=\s))""",
+    |(?P<mark>[,:.!?–—]|(?<=\s)-(?=\s)))""",
     re.VERBOSE | re.IGNORECASE,
 )
 _AMOUNTS = re.compile(_AMOUNT, re.VERBOSE | re.IGNORECASE)
 _OWNERS = {"company's": "our", "group's": "our", "firm's": "our"}
+_FUNCTION_WORDS = FILLERS.union(MOVING, REMARKS)
 _BARE_NUMBER = re.compile(_NUMBER)
 YEARS = re.compile(rf"\b{_DATE}", re.VERBOSE)
 
@@ -73,8 +74,7 @@ def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Token]:
 
 def is_content(token: Token) -> bool:
     """Whether it is a word that helps to name a thing."""
-    word = token.word
-    return token.kind == "word" and not (word in FILLERS or word in MOVING or word in REMARKS)
+    return token.kind == "word" and token.word not in _FUNCTION_WORDS
 
 
 def amounts(tokens: list[Token]) -> tuple[str, ...]:

@@ -63,7 +63,7 @@ REMARKS = words(
     principally primarily mainly mostly largely chiefly partly partially compared versus vs
     respectively driven due resulting reflecting attributable caused stemming arising discussed
     described noted mentioned representing leading such like based but so given despite
-    relative"""
+    relative exclusive"""
 )
 DEGREES = words(
     """significant significantly substantial substantially slight slightly modest modestly sharp
@@ -72,7 +72,7 @@ DEGREES = words(
     continued continuing continue continues ongoing further
     overall total aggregate consolidated average corresponding also again approximately nearly
     roughly generally constantly still then however therefore thus additionally both certain various
-    several recent recently annual hypothetical related associated aforementioned"""
+    several recent recently annual hypothetical related associated aforementioned each"""
 )
 FILLERS = DETERMINERS | PRONOUNS | AUXILIARIES | PREPOSITIONS | DEGREES | words("and or &")
 # "the impact of X" and "the level of X" are X.
