@@ -143,6 +143,7 @@ FRAGMENTS = [
         "[]}",
     ),
     *("T1\tCause 0 1\ta\n", "E1\tX:T1 Cause:T9\n", '1\t"<e1>a</e1> <e2>', "</e2>", "['<ARG0>']"),
+    *('[{"data":{"text":"a b"},"annotations":[{"result":', '[{"type":"labels"}]', "}]}]", "5"),
     *("\n", "\r", ";", ",", '"', "a", "["),
 ]
 

@@ -62,14 +62,15 @@ def strict_json_rows(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 @contextmanager
-def expecting(form: str, path: Path, line: int) -> Iterator[None]:
-    """Report a record of the wrong shape by file and line."""
+def expecting(form: str, path: Path, number: int, unit: str = "line") -> Iterator[None]:
+    """Report a record of the wrong shape by its file and its place there."""
     try:
         yield
     except (LookupError, TypeError, ValueError, AttributeError, SyntaxError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
         raise InputError(
-            f"{path}, line {line}: not {form} ({cause}). Mend it, or name the file's real format."
+            f"{path}, {unit} {number}: not {form} ({cause}). "
+            "Mend it, or name the file's real format."
         ) from None
 
 

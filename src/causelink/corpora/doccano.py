@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from causelink.corpora.common import expecting, gold_span, offset, strict_json_rows, text_of
+from causelink.corpora.links import Link, Mark, has_loose_marks, linked_relations
 from causelink.document import AnnotatedDocument
-from causelink.result import Relation
 
 NO_EFFECT = "rel_zero"  # SocioCausaNet's link for "was found to have no effect on"
 
@@ -23,24 +23,24 @@ def read_doccano(paths: Iterable[Path]) -> Iterator[AnnotatedDocument]:
 def _document(row: dict[str, Any], identity: str, source: str) -> AnnotatedDocument:
     original = text_of(row)
     text = original.removesuffix(";;")  # left over from a CSV export, not part of the sentence
-    entities = {}
+    marks = {}
     for entity in row["entities"]:
         span = gold_span(original, offset(entity["start_offset"]), offset(entity["end_offset"]))
         span = gold_span(text, span.start, min(span.end, len(text)))
-        entities[entity["id"]] = entity["label"].lower(), span
-    labels = [label for label, _ in entities.values()]
-    links = row.get("relations", [])
-    relations, unusable = [], []
-    if not links and {"cause", "effect"} & set(labels):
+        marks[entity["id"]] = Mark(entity["label"].lower(), span)
+    links = [
+        Link(link["from_id"], link["to_id"], [link["type"].lower()])
+        for link in row.get("relations", [])
+    ]
+    relations, stray = linked_relations(marks, (k for k in links if NO_EFFECT not in k.labels))
+    unusable = [f"record {identity}: a link does not join a cause and an effect"] * stray
+    if not links and has_loose_marks(marks.values(), relations):
         unusable.append(f"record {identity}: it has cause or effect entities but no link")
-    for link in links:
-        if link["type"].lower() == NO_EFFECT:
-            continue
-        ends = dict(entities[link[key]] for key in ("from_id", "to_id"))
-        if ends.keys() == {"cause", "effect"}:
-            relations.append(Relation(cause=ends["cause"], effect=ends["effect"]))
-        else:
-            unusable.append(f"record {identity}: a link does not join a cause and an effect")
     return AnnotatedDocument(
-        id=identity, text=text, source=source, relations=tuple(relations), unusable=tuple(unusable)
+        id=identity,
+        text=text,
+        source=source,
+        relations=tuple(relations),
+        marks_signals=any(relation.signal for relation in relations),
+        unusable=tuple(unusable),
     )

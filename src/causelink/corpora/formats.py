@@ -1,6 +1,7 @@
 """Pick the reader for a labelled file or folder."""
 
 import logging
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from causelink.corpora.causal_news import read_causal_news
 from causelink.corpora.common import strict_json_rows
 from causelink.corpora.doccano import read_doccano
 from causelink.corpora.fincausal import read_fincausal
+from causelink.corpora.label_studio import read_label_studio
 from causelink.corpora.records import read_records
 from causelink.corpora.semeval import read_semeval
 from causelink.document import AnnotatedDocument
@@ -25,6 +27,7 @@ FORMATS: dict[str, tuple[Reader, str]] = {
     "doccano": (read_doccano, ".jsonl"),
     "fincausal": (read_fincausal, ".csv"),
     "causal-news": (read_causal_news, ".csv"),
+    "label-studio": (read_label_studio, ".json"),
     "semeval": (read_semeval, ".txt"),
 }
 
@@ -42,7 +45,7 @@ def labelled_files(path: Path, *suffixes: str) -> list[Path]:
     """The file itself, or the files under a folder with the first of `suffixes` that occurs."""
     if not path.is_dir():
         return [path]
-    files = sorted(path.rglob("*"))
+    files = sorted(file for file in path.rglob("*") if not file.name.startswith("."))
     for suffix in suffixes:
         if found := [file for file in files if file.suffix.lower() == suffix]:
             return found
@@ -51,9 +54,13 @@ def labelled_files(path: Path, *suffixes: str) -> list[Path]:
 
 def detect_format(path: Path) -> str:
     file = labelled_files(path, *dict.fromkeys(suffix for _, suffix in FORMATS.values()))[0]
+    if file.suffix.lower() == ".zip":
+        raise InputError(f"{file}: labels cannot be read from an archive. Unpack it first.")
     head = read_text(file).lstrip()[:2000].lower()
     if file.suffix.lower() == ".ann":
         return "brat"
+    if re.match(r"\[\s*[{\]]", head):
+        return "label-studio"
     if head.startswith("{") or file.suffix.lower() == ".jsonl":
         _, first = next(strict_json_rows(file), (0, {}))
         return "doccano" if "entities" in first else "causelink"

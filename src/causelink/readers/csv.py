@@ -45,6 +45,8 @@ def csv_rows(lines: Iterator[str], source: str, options: ReadOptions) -> Iterato
     # Cells somewhat over the limit are parsed, so that they can be refused for their length.
     csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.MAX_CHARACTERS))
     top = list(islice(lines, SEARCHED_ROWS))
+    if len(top) < SEARCHED_ROWS and not filled(top):
+        raise InputError(f"{source}: it is empty, without even a header. Export it again.")
     dialect, header_line = _layout([line[:SAMPLE_CHARACTERS] for line in top], source, options)
     records = _records(enumerate(chain(top[header_line - 1 :], lines), header_line), dialect)
     header = Header.of(next(records)[1] or [], options, source)

@@ -90,7 +90,7 @@ def _unmarked_utf16(sample: bytes) -> str | None:
 def _work_out(stream: IO[bytes], sample: bytes, name: str) -> str:
     """UTF-8 if it is valid. Anything else is a guess, and gets a warning."""
     bad = _first_invalid(stream, "utf-8")
-    stray_zeros = len(sample) // 100 if bad is None else 0
+    stray_zeros = len(sample) // 20 if bad is None else 0
     if sample.count(0) > stray_zeros or sample.startswith(b"%PDF-"):
         raise InputError(f"{name}: this is binary data, or text in an unusual encoding. {_REMEDY}")
     if bad is None:

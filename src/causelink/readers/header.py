@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from causelink.readers.limits import check_columns
 from causelink.readers.options import ReadOptions
 from causelink.readers.rows import as_text, column_key, pick_columns
 
@@ -24,6 +25,7 @@ class Header:
 
     @classmethod
     def of(cls, row: Sequence[Any], options: ReadOptions, where: str) -> "Header":
+        check_columns(len(row), where)
         cells = _labels(row)
         text_column, _ = pick_columns(filled(cells), options, where)
         seen: Counter[str] = Counter()
@@ -38,7 +40,7 @@ class Header:
 
     def holds_data(self, row: Sequence[Any]) -> bool:
         """Not so for an empty row, nor for the header again where files were joined."""
-        return bool(filled(row)) and _labels(row) != self.cells
+        return bool(filled(row)) and filled(_labels(row)) != filled(self.cells)
 
     def named(self, row: Sequence[Any], empty: str | None) -> dict[str, Any]:
         """Cells by column. One without a header is kept, by its position, if it holds anything."""

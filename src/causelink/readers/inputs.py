@@ -18,7 +18,7 @@ from causelink.readers.jsonl import json_rows
 from causelink.readers.language import warn_if_foreign
 from causelink.readers.limits import check_characters, check_file_size
 from causelink.readers.options import ReadOptions
-from causelink.readers.rows import Columns, row_documents
+from causelink.readers.rows import row_documents
 
 __all__ = ["STDIN", "ReadOptions", "expand", "read_source"]
 
@@ -45,10 +45,8 @@ def expand(inputs: Iterable[str]) -> list[str | InputError]:
     return sources
 
 
-def read_source(source: str, options: ReadOptions | Columns) -> Items:
+def read_source(source: str, options: ReadOptions) -> Items:
     """The documents of one file, lazily. A failure is yielded, so that the caller can go on."""
-    if isinstance(options, Columns):
-        options = ReadOptions(text_column=options.text, id_column=options.id)
     return warn_if_foreign(_read(source, options), source)
 
 

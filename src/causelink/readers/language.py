@@ -46,7 +46,7 @@ _FOREIGN = tuple(
 )
 _WORD = re.compile(r"[^\W\d_]++")
 _BETWEEN_SPACES = re.compile(r"""(?<![^\s("'’“«])[^\W\d_]++(?=[.,;:!?)"”»]*+(?:\s|$))""")
-_OTHER_SCRIPT = re.compile(r"[\u0370-\u1cff\u1f00-\u1fff\u3040-\ud7ff]")
+_OTHER_SCRIPT = re.compile(r"[\u0370-\u1cff\u1f00-\u1fff\u3040-\ud7ff]{2,}")  # so no lone symbol
 
 
 def is_foreign(text: str) -> bool:
@@ -59,15 +59,15 @@ def is_foreign(text: str) -> bool:
 def _is_foreign(sample: str) -> bool:
     if not sample.isascii():
         letters = "".join(_WORD.findall(sample))
-        other = _OTHER_SCRIPT.findall(letters)
-        if len(set(other)) >= 6 and len(other) > 0.6 * len(letters):
+        other = "".join(_OTHER_SCRIPT.findall(sample))
+        if len(other) >= 6 and len(other) > 0.6 * len(letters):
             return True
     # Capitalised words are left out, so that names such as "Los Angeles" count for nothing.
     words = [word for word in _BETWEEN_SPACES.findall(sample) if word.islower()]
     english = sum(word in _ENGLISH for word in words)
     if english > 0.08 * len(words):
         return False
-    accented = [word for word in words if not word.isascii()]
+    accented = [word for word in words if len(word) > 1 and not word.isascii()]
     if len(set(accented)) >= 4 and len(accented) >= 0.3 * len(words):
         return True
     return any(

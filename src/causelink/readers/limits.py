@@ -10,6 +10,7 @@ MAX_FILE_BYTES = 200_000_000
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_CHARACTERS = 20_000_000
 MAX_NESTING = 100
+MAX_COLUMNS = 16_384
 
 _OLE_MARK = b"\xd0\xcf\x11\xe0"  # Office wraps encrypted files in its container from before 2007
 
@@ -33,6 +34,13 @@ def check_characters(count: int, where: str) -> None:
     if count > MAX_CHARACTERS:
         raise InputError(
             f"{where}: longer than the limit of {MAX_CHARACTERS:,} characters a document. Split it."
+        )
+
+
+def check_columns(count: int, where: str) -> None:
+    if count > MAX_COLUMNS:
+        raise InputError(
+            f"{where}: more than the limit of {MAX_COLUMNS:,} columns. Keep those that you need."
         )
 
 

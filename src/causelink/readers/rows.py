@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -19,12 +18,6 @@ _GAP = re.compile(r"(?<=[^\s_-])[\s_-]++(?=.)")
 
 Row = tuple[int, dict[str, Any] | InputError]
 """A row's number in its file, with its cells by column or with the error that it earns."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Columns:
-    text: str = "text"
-    id: str | None = None
 
 
 def column_key(name: str) -> str:
