@@ -104,6 +104,16 @@ def test_sentences_that_recur_at_the_top_are_not_furniture(y):
     assert page_texts(*(put(text, y=y) for text in texts)) == texts
 
 
+def test_a_heading_that_recurs_all_over_is_not_furniture():
+    page = "".join(put("Action to be taken", y=y) for y in (60, 200, 300, 400))
+    assert paragraphs(page, page) == ["Action to be taken"] * 8
+
+
+def test_the_last_word_of_a_paragraph_at_the_top_of_pages_is_kept():
+    page = put("respectively.", y=80) + put("Sales and costs rose by 1% and 2%,", y=400)
+    assert " ".join(paragraphs(page, page, page)).count("respectively.") == 3
+
+
 def test_a_footnote_stays_on_its_page_and_out_of_the_sentence():
     first = (
         put("It was a wet year.")

@@ -33,7 +33,7 @@ _LINE_BREAK_TAG = re.compile(r"<br\b", re.IGNORECASE)
 
 def read_markdown(text: str, source: str) -> Document:
     """Headings, paragraphs, list items and table cells; no code, front matter or images."""
-    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff").replace("\0", ""))
     text = _DIRECTIVE.sub(_blank, _FRONT_MATTER.sub(_blank, text))
     text = _FOOTNOTE.sub("-", _CALL_OUT.sub(lambda found: _INDENT.sub("", found[1]), text))
     lines: defaultdict[int, str] = defaultdict(str)
@@ -44,6 +44,8 @@ def read_markdown(text: str, source: str) -> Document:
             lines[before] += "\t"
         for number, line in written:
             lines[number] += line
+    if not lines:
+        log.warning("%s: it holds no text outside code and front matter.", source)
     text = "\n".join(lines.get(number, "") for number in range(max(lines, default=-1) + 1))
     return Document(id=source, source=source, text=text)
 

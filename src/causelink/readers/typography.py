@@ -15,6 +15,7 @@ _PLAIN = {
     **dict.fromkeys((0xF06C, 0xF06E, 0xF076, 0xF0A7, 0xF0B7, 0xF0D8, 0xF0FC), "•"),  # Wingdings
     **dict(zip(range(0xFB00, 0xFB07), ("ff", "fi", "fl", "ffi", "ffl", "st", "st"), strict=True)),
 }
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*+m")  # in text pasted from a terminal
 _NOTE_MARK = re.compile(r"[\[(]\w{1,3}[\])]|\[[^\]]{1,20}\]|[*†‡§/]{1,3}")
 _NOTE_NUMBERS = re.compile(r"\d{1,3}(?:[,–-] ?\d{1,3})*+/?")
 _TAKES_A_NOTE = re.compile(r"""(?:[^\W\d]{3}|\d{4}|[.,;:!?)"”’]|\s|^)\Z""")
@@ -22,7 +23,7 @@ _TAKES_A_NOTE = re.compile(r"""(?:[^\W\d]{3}|\d{4}|[.,;:!?)"”’]|\s|^)\Z""")
 
 def tidy(text: str) -> str:
     """Single spaces, ligatures spelled out, and no invisible characters."""
-    return " ".join(text.translate(_PLAIN).split())
+    return " ".join(_COLOUR_CODE.sub("", text).translate(_PLAIN).split())
 
 
 def is_note_mark(raised: str, before: str) -> bool:

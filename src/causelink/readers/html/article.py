@@ -76,7 +76,7 @@ def _keep_only(root: Element, content: list[Element], titles: list[Element]) -> 
         return
     kept = _with_ancestors([*outermost, *titles])
     for parent in _with_ancestors([element.getparent() for element in outermost]):
-        empty(child for child in parent if child not in kept and child.tag != "p")
+        empty(child for child in parent if child not in kept and child.tag not in ("p", "section"))
 
 
 def _is_content(element: Element) -> bool:

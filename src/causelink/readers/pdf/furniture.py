@@ -18,6 +18,7 @@ _COUNTS_PAGES = re.compile(r"\bpage \d+ of \d+", re.IGNORECASE)
 def drop_furniture(pages: list[Page], body_size: float) -> None:
     """Remove what stands apart in the top or bottom margin and recurs there from page to page."""
     margins = [_margin_lines(page, body_size) for page in pages]
+    _spare_repeated_body_text(pages, margins)
     places: defaultdict[tuple[str, int], set[int]] = defaultdict(set)
     for number, margin in enumerate(margins):
         for line, height in margin.items():
@@ -45,8 +46,21 @@ def drop_furniture(pages: list[Page], body_size: float) -> None:
         ]
 
 
+def _spare_repeated_body_text(pages: list[Page], margins: list[dict[Line, int]]) -> None:
+    """A line that recurs all over the pages reaches their edges too, by chance."""
+    everywhere = Counter(line.text for page in pages for line in page.lines)
+    at_edge = Counter((line.text, height) for margin in margins for line, height in margin.items())
+    for margin in margins:
+        for line, height in list(margin.items()):
+            if len(line.text) > 12 and everywhere[line.text] > 3 * at_edge[line.text, height]:
+                del margin[line]
+
+
 def _is_sentence(line: Line) -> bool:
-    return line.is_wordy and bool(_SENTENCE.search(line.text))
+    """Whether a line is a sentence, or the middle or end of one."""
+    if _SENTENCE.search(line.text):
+        return line.is_wordy or not line.text[0].isupper()
+    return line.is_wordy and line.text[0].islower()
 
 
 def _pattern(line: Line) -> str:
@@ -82,7 +96,7 @@ def _set_apart(lines: list[Line], edge: float, reach: float) -> Iterator[Line]:
         if abs(row[0].y - edge) > reach:
             break
         waiting += row
-        if not following or abs(following[0].y - row[0].y) > 1.7 * min(
+        if not following or abs(following[0].y - row[0].y) > 1.5 * min(
             row[0].size, following[0].size
         ):
             yield from waiting
