@@ -1,4 +1,5 @@
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -28,3 +29,16 @@ def corpora():
     if not os.environ.get("CAUSELINK_DATA"):
         pytest.skip("set CAUSELINK_DATA to the folder of corpora")
     return Path(os.environ["CAUSELINK_DATA"])
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def spacy_pipeline():
+    if not find_spec("en_core_web_sm") and not os.environ.get("CI"):
+        pytest.skip("run: python -m spacy download en_core_web_sm")
