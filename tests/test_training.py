@@ -13,7 +13,7 @@ import pytest
 import torch
 from helpers import labelled, phrases, records, run, write_jsonl
 from safetensors.torch import load_file
-from transformers import BertConfig, BertModel, BertTokenizer
+from tiny import THINGS, save_tiny_encoder
 
 from causelink import Extractor
 from causelink.models.folder import read_config
@@ -22,7 +22,6 @@ from causelink.training.recipe import Schedule, fine_tuning_recipe, read_recipe
 from causelink.training.sources import load_datasets
 from causelink.training.span_model.backend import load_network
 
-THINGS = ["rain", "wind", "frost", "heat", "dust", "noise", "smoke", "rust", "mud", "fog"]
 RECIPE = """
 [model]
 encoder = "./encoder"
@@ -46,12 +45,7 @@ Limits = "It knows ten nouns."
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
-    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", "causes", "from", "and", *THINGS]
-    torch.manual_seed(0)
-    size = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
-    config = BertConfig(vocab_size=2000, num_hidden_layers=1, **size)
-    BertModel(config).save_pretrained(folder / "encoder")
-    BertTokenizer(vocab={w: n for n, w in enumerate(words)}).save_pretrained(folder / "encoder")
+    save_tiny_encoder(folder / "encoder", [".", "causes", "from", "and", *THINGS])
     documents = [
         document
         for a, b in product(THINGS, THINGS)

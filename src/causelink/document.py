@@ -19,11 +19,23 @@ class Document:
     """Where in `text` each page begins, if the source has pages. The first is 0."""
 
 
+@dataclass(frozen=True, slots=True)
+class GoldRow:
+    """Where a relation stands in a corpus that gives each one a row."""
+
+    index: str
+    position: int
+    """Its place, from 0, among the `count` distinct relations of its text."""
+    count: int
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class AnnotatedDocument(Document):
     """A text with all of its gold relations. No relations means that it is not causal."""
 
     relations: tuple[Relation, ...] = ()
+    rows: tuple[GoldRow, ...] = ()
+    """One for each relation, or none if the corpus has no rows."""
     marks_signals: bool = False
     """Whether a missing signal means that there is none, rather than that nobody looked."""
     unusable: tuple[str, ...] = ()

@@ -17,7 +17,7 @@ class SetupError(CauselinkError):
 
 def require_train_extra(purpose: str) -> None:
     """Fail with the install command unless the packages of the `train` extra are present."""
-    needed = ("torch", "transformers", "accelerate", "safetensors", "onnx")
+    needed = ("torch", "transformers", "accelerate", "safetensors", "onnx", "scipy", "conllu")
     if missing := [name for name in needed if find_spec(name) is None]:
         raise SetupError(
             f"{purpose} needs the 'train' extra ({', '.join(missing)} not installed). "

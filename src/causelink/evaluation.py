@@ -6,11 +6,11 @@ from pathlib import Path
 
 from causelink.corpora.fincausal import read_rows
 from causelink.corpora.formats import detect_format, read_labelled
-from causelink.document import AnnotatedDocument
+from causelink.document import AnnotatedDocument, GoldRow
 from causelink.errors import InputError
 from causelink.result import Relation
 from causelink.scoring.overlap import Predictions, overlap_scores, unique
-from causelink.spans.decode import text_order
+from causelink.spans.rows import Answer, best_answers
 
 log = logging.getLogger(__name__)
 
@@ -21,15 +21,35 @@ def score(gold: Sequence[AnnotatedDocument], predicted: Predictions, metric: str
     """For FinCausal, a text's best scored relations fill its rows in the order of the text."""
     if metric == "overlap":
         return overlap_scores(gold, predicted)
+    return score_answers(gold, list(map(best_answers, predicted, row_counts(gold))))
+
+
+def score_answers(gold: Sequence[AnnotatedDocument], answers: Sequence[Sequence[Answer]]) -> Scores:
+    """The FinCausal metric. Each text has as many answers as `row_counts` says."""
     from causelink.scoring.fincausal import fincausal_scores  # NLTK is slow to import
 
-    texts = []
-    for document, relations in zip(gold, predicted, strict=True):
-        rows = _pairs(unique(document.relations))
-        best = sorted(relations, key=lambda relation: -relation.score)[: len(rows)]
-        answers = _pairs(sorted(best, key=text_order)) + [("", "")] * (len(rows) - len(best))
-        texts.append((document.text, rows, answers))
-    return fincausal_scores(texts)
+    return fincausal_scores(
+        (
+            document.text,
+            [(relation.cause.text, relation.effect.text) for _, relation in gold_rows(document)],
+            [given[row.position].words for row, _ in gold_rows(document)],
+        )
+        for document, given in zip(gold, answers, strict=True)
+    )
+
+
+def gold_rows(document: AnnotatedDocument) -> list[tuple[GoldRow, Relation]]:
+    """The distinct relations, each with its row."""
+    if document.rows:
+        pairs = reversed(list(zip(document.rows, document.relations, strict=True)))
+        first = {row.position: (row, relation) for row, relation in pairs}
+        return [first[position] for position in sorted(first)]
+    relations = unique(document.relations)
+    return [(GoldRow(document.id, n, len(relations)), r) for n, r in enumerate(relations)]
+
+
+def row_counts(gold: Sequence[AnnotatedDocument]) -> list[int]:
+    return [rows[0][0].count if (rows := gold_rows(document)) else 0 for document in gold]
 
 
 def read_predictions(path: Path, gold: Sequence[AnnotatedDocument]) -> Predictions:
@@ -69,7 +89,3 @@ def score_submission(gold: Path, predictions: Path) -> Scores:
         rows.append((reference.cause, reference.effect))
         answers.append((answer.cause, answer.effect))
     return fincausal_scores((text, *pairs) for text, pairs in texts.items())
-
-
-def _pairs(relations: Sequence[Relation]) -> list[tuple[str, str]]:
-    return [(relation.cause.text, relation.effect.text) for relation in relations]

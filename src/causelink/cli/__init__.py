@@ -10,9 +10,11 @@ from causelink.cli import terminal
 from causelink.cli.ask import causes, effects
 from causelink.cli.data import data
 from causelink.cli.evaluate import evaluate
+from causelink.cli.experiment import experiment
 from causelink.cli.extract import extract
 from causelink.cli.graph import graph
 from causelink.cli.report import report
+from causelink.cli.submission import submission
 from causelink.cli.train import export, train
 from causelink.errors import CauselinkError
 
@@ -42,5 +44,7 @@ def main() -> None:
     logger.setLevel(logging.INFO)
 
 
-for _command in (extract, report, graph, causes, effects, evaluate, train, export, data):
+_USING = (extract, report, graph, causes, effects)
+_RESEARCH = (train, export, evaluate, experiment, submission, data)
+for _command in _USING + _RESEARCH:
     main.add_command(_command)

@@ -86,12 +86,16 @@ def _evaluate(
     loaded = load_model(model or "small")
     domain = domain or (corpus.domain if corpus else "general")
     settings = loaded.domain(domain)
-    if threshold is None:  # FinCausal gives the number of rows, so the best are taken regardless
-        threshold = 0.0 if metric == "fincausal" else settings.threshold
+    texts = [document.text for document in documents]
+    context |= {"domain": domain, "model": loaded.config.identity()}
+    if metric == "fincausal" and threshold is None:
+        answers = loaded.find.answer(texts, evaluation.row_counts(documents), settings)
+        return evaluation.score_answers(documents, answers), context
+    if threshold is not None:
+        settings = replace(settings, threshold=threshold)
     with progress_bar("Evaluating", 1) as bar:
-        texts = [document.text for document in documents]
-        predicted = loaded.find(texts, replace(settings, threshold=threshold), bar.advance)
-    context |= {"domain": domain, "threshold": threshold, "model": loaded.config.identity()}
+        predicted = loaded.find(texts, settings, bar.advance)
+    context["threshold"] = settings.threshold
     return evaluation.score(documents, predicted, metric), context
 
 

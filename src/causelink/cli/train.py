@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 @click.argument(
     "files", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="RECIPE|LABELS..."
 )
+@click.option("--profile", metavar="NAME", help="One of the recipe's profiles.")
 @click.option("--init", metavar="small|FOLDER", help="Fine-tune this model.")
 @click.option("--domain", metavar="general|finance", help="What LABELS follow. [default: general]")
 @click.option(
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 def train(
     *,
     files: tuple[Path, ...],
+    profile: str | None,
     init: str | None,
     domain: str | None,
     output: Path | None,
@@ -41,24 +43,37 @@ def train(
     Run the same command again to resume a run that was stopped.
     """
     require_train_extra("Training")
-    recipe, base = _recipe(files, init, domain)
+    recipe, base = _recipe(files, profile, init, domain)
     from causelink.training import pretrained, run
 
     pretrained.quieten()
     output = output or Path("runs", files[0].resolve().stem + ("-trial" if max_batches else ""))
     results = run.train(recipe, base, output, device=device, max_batches=max_batches)
+    _print_scores(results)
+    if recipe.method == "span_model":
+        click.echo(f"Next: causelink export {output} -o MODEL_FOLDER")
+    else:
+        click.echo(f"Next: causelink extract INPUT --model {output / run.MODEL}")
+
+
+def _print_scores(results: dict[str, Any]) -> None:
     best = results["history"][results["best_epoch"] - 1]
-    for name, figures in best["datasets"].items():
-        click.echo(f"{100 * figures['f1']:5.1f}  {name}")
-    click.echo(f"{100 * best['score']:5.1f}  mean overlap F1 on validation, epoch {best['epoch']}")
+    if "score" in best:
+        for name, figures in best["datasets"].items():
+            click.echo(f"{100 * figures['f1']:5.1f}  F1 on {name}")
+        click.echo(f"{100 * best['score']:5.1f}  validation score, epoch {best['epoch']}")
     if "before" in results:
         click.echo(f"{100 * results['before']['score']:5.1f}  the same before fine-tuning")
         if best["score"] <= results["before"]["score"]:
             report("warning", "Fine-tuning did not help. Label more texts, or keep the old model.")
-    click.echo(f"Next: causelink export {output} -o MODEL_FOLDER")
+    if "test" in results:
+        for name in ("f1", "exact_match"):
+            click.echo(f"{100 * results['test']['default'][name]:5.1f}  {name} on the test fold")
 
 
-def _recipe(files: tuple[Path, ...], init: str | None, domain: str | None) -> tuple["Recipe", Path]:
+def _recipe(
+    files: tuple[Path, ...], profile: str | None, init: str | None, domain: str | None
+) -> tuple["Recipe", Path]:
     """The recipe that the arguments mean, and the folder that its paths start from."""
     from causelink.models.loading import BUNDLED
     from causelink.training.recipe import fine_tuning_recipe, read_recipe
@@ -66,12 +81,14 @@ def _recipe(files: tuple[Path, ...], init: str | None, domain: str | None) -> tu
     if init and init not in BUNDLED:
         init = str(Path(init).resolve())
     if not any(file.suffix.lower() == ".toml" for file in files):
+        if profile:
+            raise click.UsageError("--profile goes with a .toml recipe.")
         if not init:
             raise click.UsageError("Give a .toml recipe, or add --init small to train on labels.")
         return fine_tuning_recipe(files, init=init, domain=domain or "general"), Path.cwd()
     if len(files) > 1 or domain:
         raise click.UsageError("A recipe names its own data and domains. Give it alone.")
-    recipe = read_recipe(files[0])
+    recipe = read_recipe(files[0], profile)
     if init:
         kept = {
             key: value for key, value in recipe.model.items() if key not in ("encoder", "layers")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from causelink.corpora.common import csv_rows, expecting, offset
-from causelink.document import AnnotatedDocument
+from causelink.document import AnnotatedDocument, GoldRow
 from causelink.result import Relation, Span
 
 # Task 1 calls a passage causal only when its effect is a quantified fact, so many of its negatives
@@ -58,11 +58,17 @@ def read_fincausal(paths: Iterable[Path]) -> Iterator[AnnotatedDocument]:
     for text, rows in by_text.items():
         located = [(row, _relation(row)) for _, row in rows]
         path, first = rows[0]
+        distinct = list(dict.fromkeys(relation for _, relation in located if relation))
         yield AnnotatedDocument(
             id=first.index,
             text=text,
             source=str(path),
             relations=tuple(relation for _, relation in located if relation),
+            rows=tuple(
+                GoldRow(row.index, distinct.index(relation), len(distinct))
+                for row, relation in located
+                if relation
+            ),
             unusable=tuple(
                 f"row {row.index}: its cause or effect is empty or not in its text"
                 for row, relation in located

@@ -13,7 +13,7 @@ from causelink.spans.finder import Domain
 FORMAT = 1
 CONFIG, TOKENIZER, CARD = "config.json", "tokenizer.json", "README.md"
 WEIGHTS = {"onnx": "model.onnx", "torch": "model.safetensors"}
-DOMAINS = ("general", "finance")
+METHODS = {"span_model": ("onnx", "torch"), "dependency_tagger": ("torch",)}
 REMEDY = "Copy the folder again, or write a new one with `causelink export`."
 
 
@@ -34,7 +34,7 @@ class ModelConfig:
     sha256: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if (self.task, self.method) != ("spans", "span_model") or self.backend not in WEIGHTS:
+        if self.task != "spans" or self.backend not in METHODS.get(self.method, ()):
             raise ValueError(
                 f"this version cannot run task '{self.task}' by method '{self.method}' on "
                 f"backend '{self.backend}'. Upgrade causelink"

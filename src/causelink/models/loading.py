@@ -1,17 +1,17 @@
 """Open a model by name or folder."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from causelink.errors import SetupError, require_train_extra
+from causelink.errors import CauselinkError, SetupError, require_train_extra
 from causelink.models.folder import REMEDY, TOKENIZER, WEIGHTS, ModelConfig, read_config
 from causelink.models.onnx_backend import OnnxBackend
 from causelink.provenance import usable_cores
 from causelink.spans.encode import WindowEncoder
-from causelink.spans.finder import Backend, Domain, SpanFinder
+from causelink.spans.finder import Backend, Domain, Finder, SpanFinder
 
 BUNDLED = {"small": Path(__file__).parent / "bundled" / "span-small"}
 
@@ -19,7 +19,7 @@ BUNDLED = {"small": Path(__file__).parent / "bundled" / "span-small"}
 @dataclass(frozen=True)
 class SpanModel:
     config: ModelConfig
-    find: SpanFinder
+    find: Finder
 
     def domain(self, name: str) -> Domain:
         if name not in self.config.domains:
@@ -47,15 +47,30 @@ def load_model(model: str | os.PathLike[str]) -> SpanModel:
     if config.backend == "torch":
         require_train_extra(f"The PyTorch model in {folder}")
     try:
-        encoder = WindowEncoder(
-            Tokenizer.from_file(str(folder / TOKENIZER)),
-            window_tokens=config.window_tokens,
-            max_tokens=config.max_tokens,
-        )
-        workers = usable_cores() if config.backend == "onnx" else 1  # PyTorch has its own threads
-        return SpanModel(config, SpanFinder(encoder, _backend(folder, config), workers))
+        if config.method == "span_model":
+            return SpanModel(config, _span_finder(folder, config))
+        from causelink.training.dependency_tagger.finder import GatedTagger, load_tagger
+
+        gate = load_model("small")
+        find = GatedTagger(load_tagger(folder, config), gate.find)
+        return SpanModel(replace(config, domains=gate.config.domains), find)
+    except CauselinkError:
+        raise
     except Exception as error:  # tokenizers and ONNX Runtime raise nothing more specific
         raise SetupError(f"The model in {folder} cannot be loaded ({error}). {REMEDY}") from error
+
+
+def _span_finder(folder: Path, config: ModelConfig) -> SpanFinder:
+    workers = usable_cores() if config.backend == "onnx" else 1  # PyTorch has its own threads
+    return SpanFinder(window_encoder(folder, config), _backend(folder, config), workers)
+
+
+def window_encoder(folder: Path, config: ModelConfig) -> WindowEncoder:
+    return WindowEncoder(
+        Tokenizer.from_file(str(folder / TOKENIZER)),
+        window_tokens=config.window_tokens,
+        max_tokens=config.max_tokens,
+    )
 
 
 def _backend(folder: Path, config: ModelConfig) -> Backend:

@@ -49,7 +49,7 @@ class WindowEncoder:
             encoding = self.tokenizer.encode(readable[start:end], add_special_tokens=False)
             if encoding.ids:
                 ids += encoding.ids
-                pieces.append(start + _word_offsets(readable[start:end], encoding.offsets))
+                pieces.append(start + word_offsets(readable[start:end], encoding.offsets))
                 edges.append(len(ids))
         if not ids:
             return []
@@ -69,7 +69,7 @@ class WindowEncoder:
         ]
 
 
-def _word_offsets(sentence: str, token_offsets: list[tuple[int, int]]) -> Array:
+def word_offsets(sentence: str, token_offsets: list[tuple[int, int]]) -> Array:
     """Widen each token's characters to the words that it touches."""
     words, tokens = np.array(word_ranges(sentence)), np.array(token_offsets)
     first = np.searchsorted(words[:, 1], tokens[:, 0], side="right").clip(max=len(words) - 1)

@@ -4,12 +4,13 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from causelink.result import Relation
 from causelink.spans.calibration import Calibration
 from causelink.spans.decode import Proposals, decode, distinct
 from causelink.spans.encode import Array, WindowEncoder, batches_by_length, network_inputs
+from causelink.spans.rows import Answer, best_answers
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -30,6 +31,20 @@ class Domain:
     calibration: Calibration = field(default_factory=Calibration)
 
 
+class Finder(Protocol):
+    """What every span method offers."""
+
+    def __call__(
+        self, texts: Sequence[str], domain: Domain, advance: Callable[[float], None] | None = None
+    ) -> list[list[Relation]]:
+        """The relations of each text. `advance` is told the share of the work each step was."""
+
+    def answer(
+        self, texts: Sequence[str], counts: Sequence[int], domain: Domain
+    ) -> list[list[Answer]]:
+        """Exactly the given number of answers for each text, whatever the threshold."""
+
+
 @dataclass(frozen=True)
 class SpanFinder:
     encoder: WindowEncoder
@@ -43,7 +58,6 @@ class SpanFinder:
         domain: Domain,
         advance: Callable[[float], None] | None = None,
     ) -> list[list[Relation]]:
-        """The relations of each text. `advance` is told the share of the work each batch was."""
         windows = [(n, window) for n, text in enumerate(texts) for window in self.encoder(text)]
         lengths = [len(window) for _, window in windows]
         total = sum(lengths)
@@ -65,6 +79,11 @@ class SpanFinder:
             if advance:
                 advance(sum(lengths[i] for i in batch) / total)
         return [distinct(relations) for relations in found]
+
+    def answer(
+        self, texts: Sequence[str], counts: Sequence[int], domain: Domain
+    ) -> list[list[Answer]]:
+        return list(map(best_answers, self(texts, replace(domain, threshold=0.0)), counts))
 
 
 def _in_threads(work: Callable[[T], U], items: Sequence[T], workers: int) -> Iterator[U]:

@@ -1,11 +1,12 @@
 """The model card of an exported folder."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from causelink.corpora.catalogue import find_corpus
 from causelink.models.folder import ModelConfig
+from causelink.training.markdown import markdown_table
 from causelink.training.recipe import Recipe
 from causelink.training.sources import Dataset
 
@@ -28,14 +29,14 @@ def model_card(
         "int8 ONNX. `config.json` holds the whole recipe.",
         f"Domains and their default thresholds: {thresholds}.",
         "## Training data",
-        _table(
+        markdown_table(
             ("Data (domain)", "Texts", "Credit", "Licence as stated"),
             ((d.name, len(d.train), *_credit(d)) for d in datasets),
         ),
         "## Validation",
         "Overlap F1. The epoch, the calibration and the thresholds were chosen on this data, so "
         "expect less on other text.",
-        _table(("Data (domain)", "Relations", "PyTorch", "int8"), scores),
+        markdown_table(("Data (domain)", "Relations", "PyTorch", "int8"), scores),
     ]
     for heading, prose in recipe.card.items():
         parts += [f"## {heading}", prose.strip()]
@@ -51,8 +52,3 @@ def _credit(dataset: Dataset) -> tuple[str, str]:
 
 def _percent(figures: dict[str, float]) -> str:
     return f"{100 * figures['f1']:.1f}"
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join("| " + " | ".join(map(str, cells)) + " |" for cells in lines)

@@ -11,7 +11,7 @@ import torch
 
 from causelink.errors import SetupError
 from causelink.models.folder import CARD, CONFIG, TOKENIZER, WEIGHTS, write_config
-from causelink.models.loading import SpanModel, load_model
+from causelink.models.loading import SpanModel, load_model, window_encoder
 from causelink.scoring.overlap import count_gold
 from causelink.spans.encode import network_inputs
 from causelink.training.card import model_card
@@ -32,6 +32,11 @@ def export_run(run: Path, output: Path) -> dict[str, Any]:
     _check_replaceable(output)
     if not (run / MODEL).is_dir():
         raise SetupError(f"{run} has not finished an epoch yet. Resume it with `causelink train`.")
+    if manifest.recipe.method != "span_model":
+        raise SetupError(
+            f"A {manifest.recipe.method} runs on PyTorch and needs no export. "
+            f"Use --model {run / MODEL}."
+        )
     trained = load_model(run / MODEL)
     datasets = load_datasets(manifest.recipe, Path(manifest.base))
     if fingerprint(datasets) != manifest.data:
@@ -76,7 +81,8 @@ def _check_replaceable(output: Path) -> None:
 def _write_onnx(trained: SpanModel, folder: Path, path: Path) -> None:
     network = load_network(folder, trained.config, attention="eager")
     # Two lengths, so that the trace takes the path that handles padding.
-    windows = [trained.find.encoder(text)[0] for text in ("Rain fell, so the match ended.", "No.")]
+    encoder = window_encoder(folder, trained.config)
+    windows = [encoder(text)[0] for text in ("Rain fell, so the match ended.", "No.")]
     inputs = network_inputs(windows, [0, 0])
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the tracer's doubts are settled by the check that follows

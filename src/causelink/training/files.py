@@ -6,6 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import torch
+from safetensors.torch import save_model
+from tokenizers import Tokenizer
+
+from causelink.models.folder import TOKENIZER, WEIGHTS, ModelConfig, write_config
+
 
 @contextmanager
 def replacing_folder(target: Path) -> Iterator[Path]:
@@ -21,3 +27,12 @@ def replacing_folder(target: Path) -> Iterator[Path]:
         fresh.rename(target)
     finally:
         shutil.rmtree(scratch)
+
+
+def save_torch_folder(
+    target: Path, network: torch.nn.Module, tokenizer: Tokenizer, config: ModelConfig
+) -> None:
+    with replacing_folder(target) as folder:
+        save_model(network, str(folder / WEIGHTS["torch"]))
+        tokenizer.save(str(folder / TOKENIZER), pretty=False)
+        write_config(folder, config)

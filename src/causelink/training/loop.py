@@ -34,7 +34,10 @@ class Task(Protocol):
     def loss(self, batch: Batch) -> torch.Tensor: ...
 
     def validate(self) -> dict[str, Any]:
-        """Figures on validation data. The loop keeps the weights with the highest "score"."""
+        """Figures on validation data. The loop keeps the weights with the highest "score".
+
+        Without validation data there are no figures, and the loop keeps the latest weights.
+        """
 
     def save_best(self) -> None:
         """Store the network as it was just validated."""
@@ -50,7 +53,7 @@ class State:
 
     @property
     def best(self) -> dict[str, Any]:
-        return max(self.history, key=lambda figures: figures["score"])
+        return max(self.history, key=lambda figures: figures.get("score", figures["epoch"]))
 
 
 def fit(
@@ -66,11 +69,7 @@ def fit(
 
     Randomness is reseeded from the epoch and the step, so a resumed run equals an unbroken one.
     """
-    if device == "cuda" and not torch.cuda.is_available():
-        raise SetupError("PyTorch finds no CUDA device here. Use --device cpu.")
-    accelerator = Accelerator(cpu=device == "cpu")
-    if accelerator.num_processes > 1:
-        raise SetupError("Training runs in one process. Start it without `accelerate launch`.")
+    accelerator = pick_accelerator(device)
     network = accelerator.prepare(task.network)
     optimizer = accelerator.prepare(_optimizer(network, schedule))
     state = State()
@@ -118,13 +117,23 @@ def fit(
         state.history.append(figures := figures | task.validate())
         if state.best is figures:
             task.save_best()
+        validated = f", validation score {figures['score']:.4f}" if "score" in figures else ""
         log.info(
-            "Epoch %d of %d: loss %.3f, validation score %.4f",
-            *(figures["epoch"], schedule.epochs, figures["loss"], figures["score"]),
+            "Epoch %d of %d: loss %.3f%s",
+            *(figures["epoch"], schedule.epochs, figures["loss"], validated),
         )
         state.epoch, state.step, state.loss_sum = state.epoch + 1, 0, 0.0
         save()
     return state
+
+
+def pick_accelerator(device: str) -> Accelerator:
+    if device == "cuda" and not torch.cuda.is_available():
+        raise SetupError("PyTorch finds no CUDA device here. Use --device cpu.")
+    accelerator = Accelerator(cpu=device == "cpu")
+    if accelerator.num_processes > 1:
+        raise SetupError("Training runs in one process. Start it without `accelerate launch`.")
+    return accelerator
 
 
 def _out_of_patience(state: State, schedule: Schedule) -> bool:

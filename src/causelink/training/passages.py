@@ -27,6 +27,7 @@ def cut_up(document: AnnotatedDocument) -> Iterator[AnnotatedDocument]:
             relations=tuple(
                 _moved(r, -start) for r in document.relations if start <= r.start < end
             ),
+            rows=(),
             unusable=() if start else document.unusable,
         )
 

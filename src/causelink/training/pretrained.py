@@ -46,3 +46,25 @@ def load_pretrained(
         ) from error
     encoder.pooler = None
     return encoder, tokenizer
+
+
+def architecture(encoder: PreTrainedModel) -> dict[str, Any]:
+    """What `rebuild_encoder` needs."""
+    return {key: value for key, value in encoder.config.to_dict().items() if key != "_name_or_path"}
+
+
+def rebuild_encoder(stored: dict[str, Any], attention: str = "sdpa") -> PreTrainedModel:
+    """An encoder with random weights, made without a hub request."""
+    config = AutoConfig.for_model(**stored)
+    encoder: PreTrainedModel = AutoModel.from_config(config, attn_implementation=attention)
+    encoder.pooler = None  # type: ignore[assignment]
+    return encoder
+
+
+def check_length(encoder: PreTrainedModel, max_tokens: int) -> None:
+    longest = encoder.config.max_position_embeddings - 4  # markers, and RoBERTa's offset
+    if max_tokens > longest:
+        raise SetupError(
+            f"max_tokens is {max_tokens}, but the encoder reads at most {longest}. "
+            "Lower it in the recipe."
+        )

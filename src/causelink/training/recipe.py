@@ -3,10 +3,12 @@
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 from causelink.errors import SetupError
+from causelink.models.folder import METHODS
 from causelink.readers.decoding import read_text
 from causelink.settings import check_range, parse_settings
 
@@ -16,6 +18,7 @@ class Schedule:
     epochs: int = 5
     patience: int = 3
     batch_tokens: int = 768
+    batch_size: int | None = None
     learning_rate: float = 1e-4
     head_learning_rate: float = 1e-3
     weight_decay: float = 0.01
@@ -23,7 +26,7 @@ class Schedule:
     checkpoint_seconds: float = 120
 
     def __post_init__(self) -> None:
-        check_range(self, 1, 10**6, "epochs", "patience", "batch_tokens")
+        check_range(self, 1, 10**6, "epochs", "patience", "batch_tokens", "batch_size")
         check_range(self, 0, 1, "learning_rate", "head_learning_rate", "weight_decay", "warmup")
 
 
@@ -51,6 +54,21 @@ class Source:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Folds:
+    count: int = 3
+    fold: int = 0
+    by: str = "text"
+    validation: float = 0.1
+
+    def __post_init__(self) -> None:
+        check_range(self, 1, 100, "count")
+        check_range(self, 0, self.count - 1, "fold")
+        check_range(self, 0, 0.9, "validation")
+        if self.by not in ("text", "row"):
+            raise ValueError(f"by is '{self.by}', but must be 'text' or 'row'")
+
+
+@dataclass(frozen=True, kw_only=True)
 class Recipe:
     name: str
     method: str = "span_model"
@@ -59,11 +77,14 @@ class Recipe:
     """Settings that belong to the method, which checks them."""
     training: Schedule = Schedule()
     data: list[Source]
+    folds: Folds | None = None
     card: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if self.method != "span_model":
-            raise ValueError(f"there is no method '{self.method}'. Choose from: span_model")
+        if self.method not in METHODS:
+            raise ValueError(f"there is no method '{self.method}'. Use: {', '.join(METHODS)}")
+        if self.method == "span_model" and self.folds and self.folds.by == "row":
+            raise ValueError("a span_model learns a text's relations together. Fold by 'text'")
         check_range(self, 0, 2**32 - 1, "seed")
 
 
@@ -77,16 +98,45 @@ def fine_tuning_recipe(labels: Sequence[Path], *, init: str, domain: str) -> Rec
     )
 
 
-def read_recipe(path: Path) -> Recipe:
-    return parse_settings(Recipe, {"name": path.stem, **_table(path, ())}, str(path))
+def read_recipe(
+    path: Path, profile: str | None = None, changes: dict[str, Any] | None = None
+) -> Recipe:
+    """The recipe, overlaid with one of its profiles and then with `changes`."""
+    table = {"name": path.stem, **_table(path, ())}
+    profiles = table.pop("profiles", {})
+    if not (isinstance(profiles, dict) and all(isinstance(p, dict) for p in profiles.values())):
+        raise SetupError(f"{path}: write each profile as a table, such as [profiles.paper].")
+    layers: list[dict[str, Any]] = []
+    while profile is not None:
+        if not isinstance(profile, str) or profile not in profiles:
+            raise SetupError(
+                f"{path} has no table [profiles.{profile}], or it extends itself. "
+                f"Choose from: {', '.join(profiles) or 'none'}."
+            )
+        layers.insert(0, profiles.pop(profile))
+        profile = layers[0].pop("extends", None)
+    return parse_settings(Recipe, reduce(_overlay, [table, *layers, changes or {}]), str(path))
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise SetupError(f"{path} is not valid TOML: {error}. Mend that line.") from None
+
+
+def _overlay(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    """Tables are merged key by key, and anything else is replaced."""
+    merged = dict(under)
+    for key, value in over.items():
+        both_tables = isinstance(value, dict) and isinstance(under.get(key), dict)
+        merged[key] = _overlay(under[key], value) if both_tables else value
+    return merged
 
 
 def _table(path: Path, extended_by: tuple[Path, ...]) -> dict[str, Any]:
     """The file's keys, laid table by table over those of the recipe that it `extends`."""
-    try:
-        table = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise SetupError(f"{path} is not valid TOML: {error}. Mend that line.") from None
+    table = read_toml(path)
     if "extends" not in table:
         return table
     parent = path.parent / str(table.pop("extends"))
@@ -94,7 +144,4 @@ def _table(path: Path, extended_by: tuple[Path, ...]) -> dict[str, Any]:
         raise SetupError(f"{path}: 'extends' must name another recipe in the same folder.")
     merged = _table(parent, (*extended_by, path))
     merged.pop("name", None)
-    for key, value in table.items():
-        both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
-        merged[key] = merged[key] | value if both_tables else value
-    return merged
+    return _overlay(merged, table)

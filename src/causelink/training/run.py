@@ -11,9 +11,9 @@ from causelink.errors import SetupError
 from causelink.provenance import provenance, write_results
 from causelink.settings import parse_settings
 from causelink.training.loop import fit
+from causelink.training.methods import make_task
 from causelink.training.recipe import Recipe
 from causelink.training.sources import fingerprint, load_datasets
-from causelink.training.span_model.task import SpanTask
 
 MANIFEST, CHECKPOINT, MODEL, RESULTS = "run.json", "checkpoint.pt", "model", "results.json"
 
@@ -56,7 +56,7 @@ def train(
         "max_batches": max_batches,
     }
     torch.manual_seed(recipe.seed)
-    task = SpanTask(recipe, datasets, base=base, folder=run / MODEL, origin=origin)
+    task = make_task(recipe, datasets, base=base, folder=run / MODEL, origin=origin)
     run.mkdir(parents=True, exist_ok=True)
     (run / MANIFEST).write_text(json.dumps(asdict(manifest), indent=2), encoding="utf-8")
     figures: dict[str, Any] = {}
@@ -73,14 +73,25 @@ def train(
     figures |= {
         "kind": "training",
         "split": "validation",
-        "device": task.network.words.device.type,
+        "device": next(task.network.parameters()).device.type,
         "texts": {
             d.name: {"train": len(d.train), "validation": len(d.validation)} for d in datasets
         },
+        "lost": [
+            *(
+                line
+                for d in datasets
+                for x in d.train + d.validation + d.test
+                for line in x.unusable
+            ),
+            *task.lost,
+        ],
         "minutes": round(state.seconds / 60, 1),
         "best_epoch": state.best["epoch"],
         "history": state.history,
     }
+    if any(dataset.test for dataset in datasets):
+        figures |= {"split": "test fold", "test": task.test()}
     write_results(run / RESULTS, origin | figures)
     return figures
 

@@ -4,6 +4,7 @@ import hashlib
 import logging
 import os
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from string import Template
 
@@ -15,6 +16,7 @@ from causelink.corpora.splits import HeldOut
 from causelink.document import AnnotatedDocument
 from causelink.errors import SetupError
 from causelink.scoring.overlap import count_gold
+from causelink.training.folds import fold_splits
 from causelink.training.passages import cut_up
 from causelink.training.recipe import Recipe, Source
 
@@ -28,6 +30,8 @@ class Dataset:
     source: Source
     train: list[AnnotatedDocument]
     validation: list[AnnotatedDocument]
+    test: list[AnnotatedDocument]
+    """The test fold. Without folds it is empty, as only `evaluate` scores a corpus's test split."""
 
 
 def load_datasets(recipe: Recipe, base: Path) -> list[Dataset]:
@@ -36,9 +40,15 @@ def load_datasets(recipe: Recipe, base: Path) -> list[Dataset]:
     A training text is dropped if it shares a sentence with a validation or test text of any source.
     """
     loaded = [(source, _splits(source, base)) for source in recipe.data]
+    if folds := recipe.folds:
+        loaded = [
+            (source, fold_splits([*chain(*splits.values())], folds, recipe.seed))
+            for source, splits in loaded
+        ]
     held_out = HeldOut(
         document
         for source, splits in loaded
+        if not (folds and folds.by == "row")  # a split by row means to share texts
         for document in splits["test"] + (splits["validation"] if source.validate else [])
     )
     datasets: list[Dataset] = []
@@ -46,7 +56,8 @@ def load_datasets(recipe: Recipe, base: Path) -> list[Dataset]:
         default = find_corpus(source.corpus).domain if source.corpus else "general"
         domain = source.domain or default
         name = f"{source.corpus or Path(source.path or '').stem} ({domain})"
-        report_unusable(name, splits["train"] + splits["validation"])
+        test = splits["test"] if folds else []
+        report_unusable(name, splits["train"] + splits["validation"] + test)
         train = [document for document in splits["train"] if not held_out.overlaps(document)]
         dataset = Dataset(
             name=name,
@@ -54,6 +65,7 @@ def load_datasets(recipe: Recipe, base: Path) -> list[Dataset]:
             source=source,
             train=train,
             validation=splits["validation"] if source.validate else [],
+            test=test,
         )
         log.info(
             "%s: %d texts to train on, %d to validate on, %d dropped for repeating held-out text",
@@ -65,7 +77,8 @@ def load_datasets(recipe: Recipe, base: Path) -> list[Dataset]:
         if any(other.name == name for other in datasets):
             dataset = replace(dataset, name=f"{name} #{len(datasets) + 1}")
         datasets.append(dataset)
-    for part in ("train", "validation"):
+    # The span model sets its thresholds on validation data.
+    for part in ("train", "validation") if recipe.method == "span_model" else ("train",):
         if not any(d.relations for dataset in datasets for d in getattr(dataset, part)):
             raise SetupError(
                 f"The recipe '{recipe.name}' has no relation in its {part} split. "

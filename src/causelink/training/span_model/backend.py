@@ -6,10 +6,10 @@ from pathlib import Path
 import onnx
 import torch
 from safetensors.torch import load_model
-from transformers import AutoConfig, AutoModel
 
 from causelink.models.folder import WEIGHTS, ModelConfig
 from causelink.spans.encode import Array
+from causelink.training.pretrained import rebuild_encoder
 from causelink.training.quantize import dequantize
 from causelink.training.span_model.network import SpanNetwork
 
@@ -32,9 +32,7 @@ def load_network(
 
     `changes` override the encoder's configuration.
     """
-    encoder_config = AutoConfig.for_model(**config.network["encoder"] | changes)
-    encoder = AutoModel.from_config(encoder_config, attn_implementation=attention)
-    encoder.pooler = None
+    encoder = rebuild_encoder(config.network["encoder"] | changes, attention)
     network = SpanNetwork(encoder, config.network["domains"])
     weights = folder / WEIGHTS[config.backend]
     if config.backend == "torch":

@@ -153,7 +153,7 @@ class SpanNetwork(nn.Module):
         # An outer end also scores the tokens that it takes into the span.
         in_left = SUM_SCALE * terms[4] * (from_left <= 0)
         in_right = SUM_SCALE * terms[5] * (from_right >= 0)
-        logits = torch.stack(
+        logits: Tensor = torch.stack(
             [terms[0] + in_left - in_left.cumsum(-1), terms[1] + in_right.cumsum(-1), *terms[2:4]],
             dim=-1,
         )
@@ -170,7 +170,8 @@ class SpanNetwork(nn.Module):
             ],
             dim=-1,
         )
-        return (logits + bias).masked_fill(allowed == 0, MASKED).transpose(2, 3)
+        logits = logits + bias
+        return logits.masked_fill(allowed == 0, MASKED).transpose(2, 3)
 
 
 def _heads(projected: Tensor) -> Tensor:

@@ -7,11 +7,12 @@ from pathlib import Path
 import torch
 
 from causelink.errors import SetupError
-from causelink.models.loading import BUNDLED, load_model, model_folder
+from causelink.models.folder import read_config
+from causelink.models.loading import BUNDLED, model_folder, window_encoder
 from causelink.settings import check_range
 from causelink.spans.encode import WindowEncoder
 from causelink.spans.finder import Domain
-from causelink.training.pretrained import load_pretrained
+from causelink.training.pretrained import check_length, load_pretrained
 from causelink.training.span_model.backend import load_network
 from causelink.training.span_model.network import SpanNetwork
 
@@ -60,25 +61,22 @@ def starting_point(settings: SpanSettings, domains: Sequence[str], base: Path) -
             WindowEncoder(tokenizer.backend_tokenizer, **sizes),
             {name: Domain(index=index) for index, name in enumerate(domains)},
         )
-    longest = start.network.encoder.config.max_position_embeddings - 4  # markers, RoBERTa's offset
-    if settings.max_tokens > longest:
-        raise SetupError(
-            f"max_tokens is {settings.max_tokens}, but {settings.encoder or settings.init} reads "
-            f"at most {longest}. Lower it in the recipe."
-        )
+    check_length(start.network.encoder, settings.max_tokens)
     return start
 
 
 def _trained(name: str, wanted: Sequence[str], base: Path, dropout: float) -> Start:
     """A domain that the model lacks starts as a copy of its first one."""
     folder = model_folder(name if name in BUNDLED else base / Path(name).expanduser())
-    model = load_model(folder)
-    network = load_network(folder, model.config, hidden_dropout_prob=dropout)
-    domains = dict(model.config.domains)
+    config = read_config(folder)
+    if config.method != "span_model":
+        raise SetupError(f"{folder} holds a {config.method}, and only a span_model can be 'init'.")
+    network = load_network(folder, config, hidden_dropout_prob=dropout)
+    domains = dict(config.domains)
     first = next(iter(domains.values()))
     for domain in wanted:
         if domain not in domains:
             domains[domain] = replace(first, index=len(network.domain))
             rows = torch.cat([network.domain.data, network.domain.data[first.index, None]])
             network.domain = torch.nn.Parameter(rows)
-    return Start(network, model.find.encoder, domains, frozenset(model.config.domains))
+    return Start(network, window_encoder(folder, config), domains, frozenset(config.domains))

@@ -8,15 +8,18 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors.torch import save_model
 
 from causelink.document import AnnotatedDocument
-from causelink.models.folder import TOKENIZER, WEIGHTS, ModelConfig, write_config
+from causelink.evaluation import row_counts, score_answers
+from causelink.models.folder import ModelConfig
+from causelink.models.loading import load_model
 from causelink.settings import parse_settings
-from causelink.spans.encode import ENDS_WORD, STARTS_WORD, batches_by_length
+from causelink.spans.encode import ENDS_WORD, STARTS_WORD
 from causelink.spans.finder import SpanFinder
-from causelink.training.files import replacing_folder
+from causelink.training.batching import epoch_batches
+from causelink.training.files import save_torch_folder
 from causelink.training.loop import Batch
+from causelink.training.pretrained import architecture
 from causelink.training.recipe import Recipe
 from causelink.training.sources import Dataset
 from causelink.training.span_model.augment import join_some, vary, vary_ending
@@ -45,13 +48,11 @@ class SpanTask:
             SpanSettings, recipe.model, f"Recipe '{recipe.name}': model"
         )
         self._datasets, self._folder = datasets, folder
-        self._batch_tokens = recipe.training.batch_tokens
+        self._schedule = recipe.training
         start = starting_point(settings, list(dict.fromkeys(d.domain for d in datasets)), base)
         self.network, self._encoder = start.network, start.encoder
         self._indexes = {name: domain.index for name, domain in start.domains.items()}
         self._mask_id = next(filter(None, map(self._encoder.tokenizer.token_to_id, MASK_TOKENS)), 0)
-        architecture = self.network.encoder.config.to_dict()
-        architecture.pop("_name_or_path", None)
         # A domain without validation data has no tuned threshold, so it serves training only.
         offered = start.tuned | {dataset.domain for dataset in datasets if dataset.validation}
         self._config = ModelConfig(
@@ -60,17 +61,18 @@ class SpanTask:
             window_tokens=self._encoder.window_tokens,
             max_tokens=self._encoder.max_tokens,
             domains={name: domain for name, domain in start.domains.items() if name in offered},
-            network={"encoder": architecture, "domains": len(self.network.domain)},
+            network={
+                "encoder": architecture(self.network.encoder),
+                "domains": len(self.network.domain),
+            },
             training=origin,
         )
+        self.lost: list[str] = []
         self._report_lost_labels()
 
     def batches(self, rng: random.Random) -> list[Batch]:
         examples = [e for dataset in self._datasets for e in self._examples(dataset, rng)]
-        # Jitter, so that batches differ between epochs while padding stays small.
-        lengths = [len(example.window) * rng.uniform(1, 1.1) for example in examples]
-        groups = list(batches_by_length(lengths, self._batch_tokens))
-        rng.shuffle(groups)
+        groups = epoch_batches([len(example.window) for example in examples], self._schedule, rng)
         return [collate([examples[n] for n in group]) for group in groups]
 
     def loss(self, batch: Batch) -> torch.Tensor:
@@ -87,10 +89,20 @@ class SpanTask:
         return figures
 
     def save_best(self) -> None:
-        with replacing_folder(self._folder) as folder:
-            save_model(self.network, str(folder / WEIGHTS["torch"]))
-            self._encoder.tokenizer.save(str(folder / TOKENIZER), pretty=False)
-            write_config(folder, self._config)
+        save_torch_folder(self._folder, self.network, self._encoder.tokenizer, self._config)
+
+    def test(self) -> dict[str, dict[str, float]]:
+        model = load_model(self._folder)
+        gold = [document for dataset in self._datasets for document in dataset.test]
+        answers = [
+            answer
+            for d in self._datasets
+            if d.test
+            for answer in model.find.answer(
+                [document.text for document in d.test], row_counts(d.test), model.domain(d.domain)
+            )
+        ]
+        return {"default": score_answers(gold, answers)}
 
     def _examples(self, dataset: Dataset, rng: random.Random) -> Iterator[Example]:
         source = dataset.source
@@ -107,6 +119,7 @@ class SpanTask:
     def _report_lost_labels(self) -> None:
         for dataset in self._datasets:
             lost = {d.id: n for d in dataset.train if (n := make_examples(d, self._encoder, 0)[1])}
+            self.lost += [f"{name}: {count} cannot be learnt" for name, count in lost.items()]
             if lost:
                 log.warning(
                     "%s: %d relations cannot be learnt, because their spans overlap or no window "
