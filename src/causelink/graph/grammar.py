@@ -10,14 +10,16 @@ _OPENERS = v.REMARKS | v.PREPOSITIONS | v.words("however additionally also there
 _RELATIVES = v.words("which that who whose where when while because if but so although")
 _PARTNERS = {"leading": "to", "relative": "to", "such": "as"}
 _MAY_REMARK = v.REMARKS | v.words(", : – — - that led in on")
+_FINITE = v.PAST_TENSES | {
+    word for word in v.MOVING_VERBS.keys() - v.MOVING_NOUNS.keys() - {"lower"} if word[-3:] != "ing"
+}
 _FRAME = re.compile(
     r"(?:the following(?: \w+)? :|(?:the |a )?combination of|\w+ (?:believes?|said|says) that) "
 )
 
 
 def core(tokens: list[Token]) -> list[Token]:
-    """A phrase without the heading or the opening before it, and the remarks in and after it."""
-    tokens = without_opening(tokens)
+    """A phrase without the remarks in and after it."""
     cut = remark_at(tokens)
     if cut is None:
         return tokens
@@ -38,7 +40,7 @@ def without_opening(tokens: list[Token]) -> list[Token]:
             start = n if _is_heading(tokens[start : min(n - 1, start + 9)], following) else start
         elif following.text in ("The", "Our", "We", "In") and token.end == following.start:
             start = n  # "ExpensesThe rise ..."
-    start += _frame_length(tokens[start : start + 5])
+    start += _frame_length(tokens[start : start + 5]) if len(tokens) > start + 2 else 0
     words = [token.word for token in tokens[start : start + 8]]
     # "Cargo Revenue Cargo revenue rose"
     start += next((n for n in (4, 3, 2) if len(words) > n and words[:n] == words[n : 2 * n]), 0)
@@ -49,7 +51,7 @@ def without_opening(tokens: list[Token]) -> list[Token]:
         if comma is None or not is_clause(tokens[comma + 1 :]):
             break
         start = comma + 1
-    return tokens[start:]
+    return tokens[start:] or tokens
 
 
 def _frame_length(tokens: list[Token]) -> int:
@@ -128,28 +130,18 @@ def verb_at(tokens: list[Token]) -> int | None:
         word, before = tokens[n].word, tokens[n - 1]
         if word in v.AUXILIARIES or (before.word in v.PRONOUNS and before.text != "IT"):
             return n
-        if (word.endswith("ed") or word in v.PAST_TENSES or _is_moving_verb(word)) and (
-            is_content(before)
-            or before.kind in ("aside", "period")
-            or before.word in v.MOVING_NOUNS
-        ):
-            after = tokens[n + 1].word if n + 1 < len(tokens) else ""
+        if (word in _FINITE or word[-2:] == "ed") and _ends_subject(before):
             # "Pay increases agreed in May" and "damage caused by hail" have no verb.
+            after = tokens[n + 1].word if n + 1 < len(tokens) else ""
             has_moved = any(token.word in v.MOVING for token in tokens[:n])
             modifies = after == "by" or (has_moved and (after in _OPENERS or not after))
-            is_participle = word in v.DEGREES or (modifies and word not in v.MOVING)
-            if not is_participle:
+            if word not in v.DEGREES and (word in v.MOVING or not modifies):
                 return n
     return None
 
 
-def _is_moving_verb(word: str) -> bool:
-    return (
-        word in v.MOVING_VERBS
-        and word not in v.MOVING_NOUNS
-        and word != "lower"
-        and not (word.endswith("ing"))
-    )
+def _ends_subject(token: Token) -> bool:
+    return is_content(token) or token.kind in ("aside", "period") or token.word in v.MOVING_NOUNS
 
 
 def movement_at(tokens: list[Token]) -> int | None:

@@ -41,20 +41,20 @@ def read_items(tokens: list[Token], verb: str | None = None) -> list[Mention]:
     """A mention for each item. In "higher pay and fees" and "pay and fees rose", both move."""
     items = _items(first_sentence(without_opening(tokens)))
     if len(items) <= 1:
-        return [read_mention(items[0], verb)] if items else []
-    cores = [core(item) for item in items]
+        return [read_mention(core(item), verb) for item in items]
+    cores = [core(without_opening(item)) for item in items]
     places = [movement_at(phrase) for phrase in cores]
     moves = [None if at is None else c[at].word for c, at in zip(cores, places, strict=True)]
     shared_verb = moves[-1] if is_clause(cores[-1]) and moves[-1] not in v.MOVING_NOUNS else None
     mentions = []
     carried = None
-    for item, phrase, at, move in zip(items, cores, places, moves, strict=True):
+    for phrase, at, move in zip(cores, places, moves, strict=True):
         if at is not None:
             carried = None if any(map(is_content, phrase[:at])) else move
         elif not _is_bare_measure(phrase):
             carried = None
         shared = shared_verb if _is_bare_measure(phrase) else None
-        mentions.append(read_mention(item, carried or shared or verb))
+        mentions.append(read_mention(phrase, carried or shared or verb))
     return mentions
 
 
@@ -67,6 +67,8 @@ def _is_bare_measure(phrase: list[Token]) -> bool:
 
 
 def _items(tokens: list[Token]) -> list[list[Token]]:
+    if not any(token.word in _JOINER_STARTS or token.kind == "bullet" for token in tokens):
+        return [tokens] if any(token.kind != "mark" for token in tokens) else []
     pieces = _pieces(tokens)
     items = [list(piece) for _, piece in pieces[:1]]
     ends_in_and = [False] * len(pieces)  # whether an "and" is still to come
@@ -91,9 +93,12 @@ def _pieces(tokens: list[Token]) -> list[tuple[list[Token], list[Token]]]:
         size = int(tokens[n].kind == "bullet")
         if words[n] in _JOINER_STARTS:
             size = next((k for k in (4, 3, 2, 1) if tuple(words[n : n + k]) in _JOINERS), 0)
-        if size and pieces[-1][1]:
-            pieces.append(([], []))
-        pieces[-1][0 if size else 1].extend(tokens[n : n + (size or 1)])
+        if not size:
+            pieces[-1][1].append(tokens[n])
+        elif pieces[-1][1]:
+            pieces.append((tokens[n : n + size], []))
+        else:
+            pieces[-1][0].extend(tokens[n : n + size])
         n += size or 1
     return [(joint, piece) for joint, piece in pieces if any(t.kind != "mark" for t in piece)]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from causelink.graph import vocabulary as v
-from causelink.graph.grammar import core, movement_at, verb_at
+from causelink.graph.grammar import movement_at, verb_at
 from causelink.graph.labels import moving_label, shortened, written
 from causelink.graph.terms import BAR, key_of, read_terms
 from causelink.graph.tokens import Token, amounts, is_content
@@ -41,9 +41,8 @@ class Mention:
         return cls(subject=label, label=label, start=span.start, end=span.end)
 
 
-def read_mention(tokens: list[Token], verb: str | None = None) -> Mention:
-    """`verb` acts on the phrase from outside, as in "lowered [costs]" and "delayed [trains]"."""
-    phrase = core(tokens) or tokens
+def read_mention(phrase: list[Token], verb: str | None = None) -> Mention:
+    """Read the `core` of a phrase. `verb` acts on it from outside, as in "lowered [costs]"."""
     stated = amounts(phrase)
     kept = _unwrapped(_without_figures(phrase))
     at = movement_at(kept)
@@ -125,7 +124,7 @@ def _ends_in_participle(tokens: list[Token]) -> bool:
 def _unwrapped(tokens: list[Token]) -> list[Token]:
     """From "the impact of higher pay on us", take "higher pay"."""
     if len(tokens) > 2 and tokens[0].word == "there" and tokens[1].word in v.AUXILIARIES:
-        return _unwrapped(tokens[2:])
+        tokens = tokens[2:]
     for n, token in enumerate(tokens[:-2]):
         if token.word in v.WRAPPERS and tokens[n + 1].word in ("of", "from", "on"):
             rest = tokens[n + 2 :]

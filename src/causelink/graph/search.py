@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from causelink.graph import vocabulary as v
+from causelink.graph.grammar import core
 from causelink.graph.mentions import read_mention
 from causelink.graph.parts import Node
 from causelink.graph.terms import BAR, read_terms
@@ -89,7 +90,7 @@ def _readings(query: str) -> list[tuple[list[str], Direction | None]]:
     readings.append((_terms(asked), None))
     if not moving:
         readings.append((_terms(word for word in words if word not in _ASKING), None))
-    if tokens and (mention := read_mention(tokens)).key:  # a phrase pasted from a document
+    if tokens and (mention := read_mention(core(tokens))).key:  # a phrase pasted from a document
         readings.append((sorted(mention.terms), mention.direction))
     return readings
 

@@ -118,7 +118,9 @@ class _Reader:
         index: int,
     ) -> Statement:
         cause, effect, result = claim.cause, claim.effect, self._result
-        parts = self._quoted([relation.cause, relation.effect, cause, effect])
+        spans = relation.cause, relation.effect
+        beyond = [m for m in (cause, effect) if not any(_holds(span, m) for span in spans)]
+        parts = self._quoted((*spans, *beyond))
         quote = " […] ".join(self._text[start:end] for start, end in parts)
         evidence = Evidence(
             position=self._position,
@@ -144,7 +146,7 @@ class _Reader:
         )
         return Statement(cause, effect, evidence)
 
-    def _quoted(self, stretches: list[Span | Mention]) -> list[Range]:
+    def _quoted(self, stretches: tuple[Span | Mention, ...]) -> list[Range]:
         """The sentences that hold the stretches, with a gap where others lie between."""
         parts: list[Range] = []
         for stretch in sorted(stretches, key=lambda stretch: stretch.start):
@@ -159,6 +161,10 @@ class _Reader:
             else:
                 parts.append((start, end))
         return parts
+
+
+def _holds(span: Span, mention: Mention) -> bool:
+    return span.start <= mention.start and mention.end <= span.end
 
 
 def _meet(one: Span | Mention, other: Span) -> bool:
