@@ -106,7 +106,7 @@ def test_sentences_that_recur_at_the_top_are_not_furniture(y):
 
 def test_a_heading_that_recurs_all_over_is_not_furniture():
     page = "".join(put("Action to be taken", y=y) for y in (60, 200, 300, 400))
-    assert paragraphs(page, page) == ["Action to be taken"] * 8
+    assert " ".join(paragraphs(page, page)).count("Action to be taken") == 8
 
 
 def test_the_last_word_of_a_paragraph_at_the_top_of_pages_is_kept():

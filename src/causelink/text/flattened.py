@@ -23,7 +23,7 @@ _EDGES = re.compile(
             r"""\b[a-z]{4,}+\.["')]?+(?=\d{1,4}\s?[A-Z]|\(\w\)[A-Z])""",  # "in Ohio.32Costs"
             rf"(?:[a-z]{{2}}|[A-Z]{{3}}|[\d:])(?<!Linked)(?={OPENER},? [A-Za-z\d])",  # "RiskWe use"
             r"[a-z]{2}(?=A [a-z]{3}|Net (?:sales|income|loss|revenues?|cash|interest|earnings) )",
-            rf"(?:\d[,.]\d++|(?<![^\W\d])(?<!\d)\d{{2,}}+|[\d\s)—][)%]|[$ ]—|[a-z]\)|[a-z]:)"
+            rf"(?:\d[,.]\d++|(?<![^\W\d])(?<![\d%])\d{{2,}}+|[\d\s)—][)%]|[$ ]—|[a-z]\)|[a-z]:)"
             rf"(?!{_UNIT}|{_RUNNING_HEAD})(?=[A-Z][a-z]++(?![A-Z])|A [a-z])",  # "(3.2)Net sales"
         )
     )
@@ -53,7 +53,8 @@ def flattened_edges(text: str) -> Iterator[int]:
     for found in _EDGES.finditer(text):
         yield found.end()
     for found in _BEFORE_A_LABEL.finditer(text):
-        if ends_in_figures(text[max(found.start() - 60, 0) : found.start()]):
+        before = text[max(found.start() - 60, 0) : found.start()]
+        if ends_in_figures(before.rpartition("\n")[2]):
             yield found.start()
 
 

@@ -11,7 +11,7 @@ _NEAR = 3  # lines on each side that show how wide the text is wrapped
 _NARROWEST, _WIDEST = 36, 160
 
 _ALONE = re.compile(r"#{1,6}\s.*+|[-=_*~+| ]{3,}+|\|.*\|")
-_PAGE_NUMBER = re.compile(r"(?:- ?)?\d{1,3}(?: ?-)?|Page \d++(?: of \d++)?")
+_FURNITURE = re.compile(r"(?:- ?)?\d{1,3}(?: ?-)?|Page \d++(?: of \d++)?|(?i:table of contents)")
 _BULLET = re.compile(r"[-*+]\s|[•▪◦●]")
 _DASH = re.compile(r"- [^A-Z]")
 _NUMBERED = re.compile(r"\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]\s")
@@ -20,7 +20,7 @@ _UNFINISHED = re.compile(rf"(?:[,;&(/–—-]|(?<!\S){LINK_WORD})\Z")
 _SPACED_FIGURE = re.compile(r"(?:\t|  |\.{4})\s*+[$€£(-]*+ ?\d[\d,.]*+(?<![,.])[%)]*+\Z")
 _CAPITAL = re.compile(r"""["'(]?[A-ZÀ-Ý]""")
 _NEW_SENTENCE = re.compile(rf"{OPENER},? [a-z]")
-_TITLE = re.compile(rf"(?:(?:[^\sa-z]\S*+|{LINK_WORD})(?:\s++|\Z)){{4,}}+")
+_TITLE = re.compile(rf"(?:(?:[^\sa-z]\S*+|{LINK_WORD})(?:\s++|\Z))++")
 
 
 def line_edges(text: str) -> Iterator[int]:
@@ -53,11 +53,13 @@ def _ends_here(line: str, following: str, near: list[str], opens: bool) -> bool:
     if _NUMBERED.match(following):
         listed = sum(bool(_NUMBERED.match(other)) for other in near) > 1
         return not full or line[-1] == ":" or (listed and following[0] != "(")
-    if _PAGE_NUMBER.fullmatch(following):
+    if _FURNITURE.fullmatch(following):
         return bool(finished) or not (full or unfinished)
+    if opens and _FURNITURE.fullmatch(line):
+        return True
     if following[0].islower() or unfinished:
         return False
-    if _is_row(line) or (opens and _PAGE_NUMBER.fullmatch(line)):
+    if _is_row(line):
         return True
     if finished:
         return False  # that is for the punctuation to say: it may be "Dr."
@@ -67,7 +69,7 @@ def _ends_here(line: str, following: str, near: list[str], opens: bool) -> bool:
         return True
     if line.isupper() and following.isupper():
         return False
-    is_title = opens and _TITLE.fullmatch(line) and not _TITLE.match(following)
+    is_title = opens and _TITLE.fullmatch(line) and not _TITLE.fullmatch(following)
     return bool(is_title and (filled < 1 or len(line) > 50)) or all(
         _is_note(other) for other in near
     )
