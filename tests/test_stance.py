@@ -79,6 +79,7 @@ HEDGED = """
 {The crack} is thought to have been <caused by> [frost].
 {The crack} is probably <due to> [frost].
 {The kiln cracked}, possibly <because of> [frost].
+A cold spell would cut {our output}, <as a result of> [frozen clay].
 {The kiln may crack} <because of> [frost].
 [Frost] is a possible <cause of> {the crack}.
 [Frost] is suspected of <cracking> {the kiln}.

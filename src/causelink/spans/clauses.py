@@ -15,8 +15,8 @@ _PREFIX = re.compile(
 _REASONS = re.compile(
     r"""(?<![\s,])[\s,]++
     (?:(?:(?:which|that|is|are|was|were|and|\w+ly|in\ part|more\ than)[\s,]++){0,4}
-       (?:(?<!past\ )due|because|driven|attributable|owing|thanks|reflect(?:s|ed|ing)|offset|as\ a\ result
-         |as\ (?:the|we|it)|the\ result
+       (?:(?<!past\ )due|because|driven|attributable|owing|thanks|reflect(?:s|ed|ing)|offset
+         |as\ a\ result|as\ (?:the|we|it)|the\ result
          |result(?:s|ed|ing)\ (?:\w+ly\ )?from|(?:caused|led|helped|impacted)\ by)
       |(?:primarily|mainly|largely|principally)\ (?:from|on|as|relat\w+))\b""",
     re.VERBOSE,

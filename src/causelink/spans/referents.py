@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from causelink.result import Span
-from causelink.spans.clauses import statements, bare
+from causelink.spans.clauses import bare, statements
 from causelink.spans.figures import implied_direction
 from causelink.spans.pointers import CHANGES, THINGS, pointer
 from causelink.spans.setting import REACH, sentence_index
@@ -39,9 +39,7 @@ def referent(text: str, sentences: Sequence[Range], span: Span) -> Span | None:
     clause = bare(text, start, start + joint.start()) if joint else None
     earlier = _sentences_before(text, sentences, index)
     if noun in NOUNS or re.fullmatch(CHANGES, noun):
-        return _movement(text, [clause] if clause else [], noun) or _movement(
-            text, list(earlier), noun
-        )
+        return (clause and _statement(text, clause, noun)) or _movement(text, earlier, noun)
     if word in ("the", "they", "them", "both") or re.fullmatch(THINGS, noun):
         return None  # these stand for things, not for statements
     if clause:
@@ -66,7 +64,7 @@ def _sentences_before(text: str, sentences: Sequence[Range], index: int) -> Iter
             yield sentence
 
 
-def _movement(text: str, earlier: list[Span], noun: str) -> Span | None:
+def _movement(text: str, earlier: Iterator[Span], noun: str) -> Span | None:
     """The one statement of a movement that fits `noun`, in the nearest sentence of its own."""
     for sentence in earlier:
         opening = _OPENS_WITH_POINTER.match(sentence.text)

@@ -74,11 +74,11 @@ def _under_a_modal(setting: Setting, subject: str, adverbial: bool) -> bool:
     """A modal further off: "may fall because of", "could fail, causing", "may do X and cause"."""
     if adverbial:
         main = _NEW_CLAUSE.split(setting.effect)[0]
-        return (
-            bool(_MODAL.search(main))
-            and not _INABILITY.match(main)
-            and "thanks" not in setting.link
-        )
+        if _INABILITY.match(main) or "thanks" in setting.link:
+            return False
+        # The effect may be only the object of its verb: "would cut [sales], because of".
+        verb = [] if setting.cause_first else setting.opening.split()[-3:]
+        return bool(_MODAL.search(" ".join([*verb, main])))
     if setting.link.startswith(("the reason", "the cause", "the explanation", "one reason")):
         return bool(HEDGE.search(setting.approach))
     first = setting.link.partition(" ")[0]
