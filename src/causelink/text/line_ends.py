@@ -69,8 +69,9 @@ def _ends_here(line: str, following: str, near: list[str], opens: bool) -> bool:
         return True
     if line.isupper() and following.isupper():
         return False
-    is_title = opens and _TITLE.fullmatch(line) and not _TITLE.fullmatch(following)
-    return bool(is_title and (filled < 1 or len(line) > 50)) or all(
+    is_title = opens and _TITLE.fullmatch(line)
+    goes_on = _TITLE.fullmatch(" ".join(following[:200].split()[:3]))
+    return bool(is_title and (filled < 1 or (len(line) > 50 and not goes_on))) or all(
         _is_note(other) for other in near
     )
 
