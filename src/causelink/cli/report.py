@@ -1,20 +1,22 @@
 """`causelink report`."""
 
+import sys
 from pathlib import Path
 
 import click
 
 from causelink.cli import terminal
+from causelink.cli.saved import SavedResults
 from causelink.errors import SetupError
-from causelink.readers.results import read_results
+from causelink.runs.formats import check_output
 
 
 @click.command()
-@click.argument("saved", nargs=-1, required=True, metavar="RESULTS...")
+@click.argument("paths", nargs=-1, required=True, metavar="RESULTS...")
 @click.option(
     "-o", "--output", required=True, type=click.Path(path_type=Path), help="An .html file."
 )
-def report(*, saved: tuple[str, ...], output: Path) -> None:
+def report(*, paths: tuple[str, ...], output: Path) -> None:
     """Make a page to explore saved results.
 
     RESULTS are JSON Lines files written by `causelink extract`, or - for standard input. The page
@@ -22,8 +24,14 @@ def report(*, saved: tuple[str, ...], output: Path) -> None:
     """
     from causelink.report import write_report
 
-    if output.suffix.lower() not in (".html", ".htm"):
+    if output.suffix.lower() != ".html":
         raise SetupError(f"{output}: a report is a web page. End its name in .html.")
-    results = [result for name in saved for result in read_results(name)]
-    write_report(results, output)
-    terminal.report("info", f"Wrote {output}.")
+    check_output(output)
+    saved = SavedResults(paths)
+    saved.protect([output])
+    results = list(saved)
+    if not saved.unreadable:
+        write_report(results, output)
+        counts = f"documents {len(results)}, relations {sum(len(r.relations) for r in results)}"
+        terminal.report("info", f"Wrote {output}: {counts}.")
+    sys.exit(1 if saved.failures else 0)

@@ -61,7 +61,8 @@ def _document(
     spans = [span for part in parts for each in part.statements for span in each.spans.values()]
     pieces = _Pieces(
         result.text,
-        [(each.start, each.end) for each in (*parts, *spans, *result.events)]
+        [(part.start, part.end) for part in parts]
+        + [(span.start, span.end) for span in (*spans, *result.events)]
         + [ends for _, item in cited for ends in ((item.start, item.end), item.cause, item.effect)],
     )
     evidence = defaultdict(list)

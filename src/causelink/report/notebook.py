@@ -6,7 +6,7 @@ from typing import Any
 
 from causelink.report.passages import Passage, Statement, passages
 from causelink.report.templating import render
-from causelink.result import Result
+from causelink.result import Relation, Result
 
 _MOST_PASSAGES = 20
 _ROLES = ("cause", "signal", "effect")
@@ -31,8 +31,7 @@ def result_html(result: Result) -> str:
         result=result,
         passages=drawn,
         passages_left=len(parts) - len(shown),
-        statements_left=sum(len(part.statements) for part in parts)
-        - sum(len(part.statements) for part in shown),
+        relations_left=len(result.relations) - count,
     )
 
 
@@ -41,7 +40,7 @@ def _pieces(
 ) -> Iterator[dict[str, Any]]:
     """Runs of text, each with the roles that it plays and the tags of the spans that it ends."""
     marks = [
-        (span, role, "" if role == "signal" else f"{role[0].upper()}{number}")
+        (span, role, _tag(role, number, statement.relation))
         for number, statement in numbered
         for role, span in statement.spans.items()
         if role in _ROLES
@@ -58,6 +57,11 @@ def _pieces(
         }
 
 
+def _tag(role: str, number: int, relation: Relation) -> str:
+    caveat = "" if relation.stance == "asserted" else f" {relation.stance}"
+    return {"cause": f"C{number}", "effect": f"E{number}{caveat}"}.get(role, "")
+
+
 def _diagram(links: list[Statement]) -> dict[str, Any] | None:
     """Linked events in a row, in text order, and an arc for each link."""
     if not links:
@@ -67,7 +71,7 @@ def _diagram(links: list[Statement]) -> dict[str, Any] | None:
     for event in sorted(events, key=lambda span: (span.start, span.end)):
         room = 9 * len(event.text) + 36
         centres[event], width = width + room // 2, width + room
-    arcs = []
+    arcs: list[dict[str, Any]] = []
     for link in links:
         start, end = centres[link.relation.cause], centres[link.relation.effect]
         rise = min(24 + abs(end - start) // 6, 90)

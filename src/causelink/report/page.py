@@ -15,7 +15,7 @@ _STYLES = ("base", "highlights", "overview", "graph", "documents")
 # Joined in this order into one module, so they share a scope and need no imports.
 _SCRIPTS = (
     *("dom", "model", "filter", "highlights", "labels", "overview"),
-    *("subgraph", "layout", "drawing", "panel", "graph"),
+    *("subgraph", "layout", "lines", "drawing", "panel", "graph"),
     *("arcs", "passage", "documents", "main"),
 )
 
@@ -30,7 +30,7 @@ def write_report(results: Iterable[Result], path: Path) -> None:
     )
     data = page_data(list(results))
     page = render("report.html", data=data, style=style, script=script, policy=policy)
-    with open_output(path, keep=lambda: True) as out:
+    with open_output(path) as out:
         out.write(page)
 
 

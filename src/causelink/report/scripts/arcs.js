@@ -6,25 +6,28 @@ function drawArcs(text, links) {
   text.append(overlay);
   const observer = new ResizeObserver(() => {
     if (!text.isConnected) return observer.disconnect();
-    overlay.replaceChildren(...links.flatMap((link) => arc(text, link) ?? []));
+    const places = markPlaces(text);
+    const ends = links.map((link) => [places.get(link.cause), places.get(link.effect)]);
+    overlay.replaceChildren(...ends.filter((pair) => pair.every(Boolean)).map(arc));
   });
   observer.observe(text);
 }
 
-function arc(text, link) {
+/** Where each marked range starts, measured from the corner of the text. */
+function markPlaces(text) {
   const origin = text.getBoundingClientRect();
-  const place = (range) => {
-    const word = [...text.querySelectorAll("mark")].find((element) =>
-      element.marks.some((mark) => mark.range === range),
-    );
-    const box = word?.getClientRects()[0];
-    if (!box) return null;
+  const places = new Map();
+  for (const element of [...text.querySelectorAll("mark")].reverse()) {
+    const [box] = element.getClientRects();
+    if (!box) continue;
     const x = box.left + box.width / 2 - origin.left;
-    return { x, top: box.top - origin.top - 1, bottom: box.bottom - origin.top + 1 };
-  };
-  const [from, to] = [place(link.cause), place(link.effect)];
-  if (!from || !to) return null;
+    const place = { x, top: box.top - origin.top - 1, bottom: box.bottom - origin.top + 1 };
+    for (const mark of element.marks) places.set(mark.range, place);
+  }
+  return places;
+}
 
+function arc([from, to]) {
   // Within a line an arc runs over the words. Between lines it takes the space between them.
   const upwards = to.bottom < from.top;
   const downwards = to.top > from.bottom;

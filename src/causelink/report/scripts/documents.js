@@ -5,16 +5,18 @@ const FOLDED_LENGTH = 400;
 
 function documentsView(shown, state) {
   const entries = listEntries(shown);
-  if (!entries.length) return documents.length ? noPassages() : h("p.empty", "There are no documents.");
+  if (!entries.length)
+    return documents.length ? noPassages() : h("p.empty", "There are no documents.");
   const target = statements[state.target];
   const wanted = target ? entries.findIndex((entry) => entry.passage === target.passage) : -1;
   const first = wanted < 0 ? state.first : wanted - (wanted % PASSAGES_PER_PAGE);
   const page = entries.slice(first, first + PASSAGES_PER_PAGE);
   const byDocument = groupBy(page, (entry) => entry.doc);
+  const hasIndex = documents.length > 1 && documents.some((doc) => doc.passages.length > 1);
   const pager = (id) => drawPager(id, first, page.length, entries.length);
   return h(
     "div.reader",
-    documents.length > 1 && documentIndex(entries, shown, byDocument),
+    hasIndex && documentIndex(entries, shown, (target ?? page[0]).doc),
     h(
       "div.pages",
       h("div.heading", textLegend(), pager("top")),
@@ -24,7 +26,8 @@ function documentsView(shown, state) {
   );
 }
 
-const noPassages = () => h("p.empty", "No passage matches. Change the search, or clear the filters.");
+const noPassages = () =>
+  h("p.empty", "No passage matches. Change the search, or clear the filters.");
 
 /**
  * An entry is a passage worth showing, with the passages before and after it that are not.
@@ -42,7 +45,8 @@ function listEntries(shown) {
       else skipped.push(passage);
     }
     if (entries.at(-1)?.doc === doc) entries.at(-1).after = skipped;
-    else if (!shown.patterns.length && !shown.picksRelations) entries.push({ doc, before: [], after: skipped });
+    else if (!shown.patterns.length && !shown.picksRelations)
+      entries.push({ doc, before: [], after: skipped });
   }
   return entries;
 }
@@ -54,28 +58,44 @@ function drawDocument(doc, entries, shown, target) {
     const why = shown.patterns.length || shown.picksRelations ? "a match" : "a relation";
     const details = h(
       "details.fold",
-      { ontoggle: () => details.children.length === 1 && details.append(h("div", skipped.map(draw))) },
+      {
+        ontoggle: () =>
+          details.children.length === 1 && details.append(h("div", skipped.map(draw))),
+      },
       h("summary", `${counted(skipped.length, "passage")} without ${why}`),
     );
     return details;
   };
-  const count = sum(doc.passages, (passage) => passage.statements.length);
-  const columns = doc.meta.filter(([, value]) => value).map((pair) => pair.join(": "));
+  const own = doc.passages.flatMap((passage) => passage.statements);
+  const columns = doc.meta.filter(([, value]) => value).map((pair) => h("bdi", pair.join(": ")));
   return h(
     "article.card",
     h(
       "div.heading",
       h("h2", { title: doc.name }, h("bdi", doc.title)),
-      h("p.quiet", dotted(count ? counted(count, "relation") : "no relations", ...columns)),
+      h("p.quiet", countedStatements(own)),
     ),
-    entries.map(({ before, passage, after }) => [fold(before), passage && draw(passage), fold(after)]),
+    columns.length &&
+      h(
+        "p.quiet",
+        columns.map((column, index) => [index && " · ", column]),
+      ),
+    entries.map(({ before, passage, after }) => [
+      fold(before),
+      passage && draw(passage),
+      fold(after),
+    ]),
   );
 }
 
 function drawPager(id, first, count, total) {
   if (count === total) return null;
   const turn = (name, to, possible) =>
-    h("button.plain", { id: `${name}-${id}`, disabled: possible ? null : "", onclick: () => openPage(to) }, name);
+    h(
+      "button.plain",
+      { id: `${name}-${id}`, disabled: possible ? null : "", onclick: () => openPage(to) },
+      name,
+    );
   return h(
     "nav.pager",
     { "aria-label": `Pages, ${id}` },
@@ -90,14 +110,14 @@ function leftOut(entries) {
   return h("p.quiet", left && `${counted(left, "document")} hidden by the search and the filters.`);
 }
 
-function documentIndex(entries, shown, onPage) {
+function documentIndex(entries, shown, current) {
   const starts = new Map();
   entries.forEach(({ doc }, index) => starts.has(doc) || starts.set(doc, index));
   const counts = groupBy(shown.statements, (statement) => statement.doc);
   const row = ([doc, start]) =>
     h(
       "button.entry",
-      { title: doc.name, "aria-current": onPage.has(doc) || null, onclick: () => openPage(start) },
+      { title: doc.name, "aria-current": doc === current || null, onclick: () => openPage(start) },
       h("bdi", doc.title),
       h("span.quiet", number(counts.get(doc)?.length ?? 0)),
     );

@@ -8,7 +8,10 @@ function applyFilters(filters) {
   const docs = new Set(namedDocuments(filters.document));
   const passes = (item) =>
     docs.has(item.doc) && item.score >= filters.score && filters.stances.includes(item.stance);
-  const matches = (item) => passes(item) && (!patterns.length || mentions(searchedText(item)));
+  // Words that together name a node are a phrase. Others may be spread over cause and effect.
+  const isPhrase = nodes.some((node) => mentions(node.label));
+  const isFound = (parts) => (isPhrase ? parts.some(mentions) : mentions(parts.join(" ")));
+  const matches = (item) => passes(item) && (!patterns.length || isFound(searchedParts(item)));
 
   const links = new Map();
   for (const edge of edges) {
@@ -42,9 +45,9 @@ function wordPatterns(search) {
 }
 
 /** The words of a statement or of a piece of evidence, and the labels that they were given. */
-function searchedText(item) {
-  const phrases = [item.cause, item.signal, item.effect].map((range) => textOf(item.doc, range));
-  return [...phrases, item.edge?.cause.label, item.edge?.effect.label].join(" ");
+function searchedParts(item) {
+  const part = (role) => `${textOf(item.doc, item[role])} ${item.edge?.[role]?.label ?? ""}`;
+  return ["cause", "signal", "effect"].map(part);
 }
 
 /** Those of exactly this name, else those with it in their name, source or other columns. */
@@ -64,7 +67,7 @@ function namedDocuments(name) {
 function linksByNode(links) {
   const found = new Map();
   for (const link of links) {
-    for (const node of new Set([link.cause, link.effect])) {
+    for (const node of [link.cause, link.effect]) {
       if (!found.has(node)) found.set(node, []);
       found.get(node).push(link);
     }

@@ -4,7 +4,14 @@ const MOST_LINKS_DRAWN = 160;
 const PANEL_WIDTH = 400;
 
 function graphView(shown, state) {
-  if (!shown.links.length) return nothingToShow();
+  const unlinked = sum([...shown.statements], (s) => s.origin === "relation" && !s.evidence.length);
+  const omission =
+    unlinked &&
+    h(
+      "p.quiet.unlinked",
+      `${counted(unlinked, "relation")} made no link, and can be read under Documents.`,
+    );
+  if (!shown.links.length) return omission || nothingToShow();
   const focus = shown.linksAt.has(nodes[state.node]) ? nodes[state.node] : null;
   const selected = shown.linkOf(edges[state.edge]);
   const pinned = shown.linkOf(edges[state.pinned]);
@@ -20,6 +27,7 @@ function graphView(shown, state) {
       "section.card.drawing",
       graphHeading(shown, links, focus, state.budget),
       h("div", { id: "canvas", onkeydown: followArrow }, drawing),
+      omission,
       graphLegend(),
     ),
     drawPanel(shown, focus, selected),
@@ -44,8 +52,12 @@ function graphHeading(shown, links, focus, budget) {
     ),
     more &&
       budget < MOST_LINKS_DRAWN &&
-      h("button.plain", { id: "draw-more", onclick: () => change({ budget: 2 * budget }) }, "Draw more"),
-    focus && h("button.plain", { onclick: leaveNode }, "Whole graph"),
+      h(
+        "button.plain",
+        { id: "draw-more", onclick: () => change({ budget: 2 * budget }) },
+        "Draw more",
+      ),
+    focus && h("button.plain", { onclick: leaveNode }, "Zoom out"),
   );
 }
 

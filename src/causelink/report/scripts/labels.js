@@ -12,6 +12,11 @@ const scoreOf = (item) => `score ${item.score.toFixed(2)}`;
 const pageOf = (item) => item.page != null && `page ${item.page}`;
 const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 
+function countedStatements(list) {
+  const links = list.filter((statement) => statement.origin === "event_link").length;
+  return dotted(counted(list.length - links, "relation"), links && counted(links, "event link"));
+}
+
 const spoken = (link) =>
   `${link.cause.label} ${verbOf(link)} ${link.effect.label}${link.disputed ? ", disputed" : ""}`;
 
@@ -51,12 +56,16 @@ function nodeRows(ranked, step) {
   );
 }
 
-/** Links as sentences. Under a node's own heading, that node is not named again. */
+/** Links as sentences. Under a node's own heading, a plain link is just its other end. */
 function linkRows(links, step, heading) {
   const most = largest(links, (link) => link.support);
-  const name = (node) => node !== heading && node.label;
+  const label = (link) => {
+    const [cause, effect] = [link.cause, link.effect].map((node) => node !== heading && node.label);
+    if (heading && !captionOf(link)) return h("bdi", cause || effect);
+    return sentence(cause, link, effect || "it");
+  };
   return growingList(links, step, (link) =>
-    rankedRow(sentence(name(link.cause), link, name(link.effect)), link, most, () => openLink(link)),
+    rankedRow(label(link), link, most, () => openLink(link)),
   );
 }
 

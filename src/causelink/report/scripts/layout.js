@@ -1,14 +1,16 @@
 // A layered layout, left to right: break cycles, assign columns, reduce crossings, place.
 
-const NODE_WIDTH = 172;
-const COLUMN_GAP = 104;
-const ROW_GAP = 12;
+const NODE_WIDTH = 164;
+const COLUMN_GAP = 62;
+const ROW_GAP = 14;
+const PORT_GAP = 17;
 const CLUSTER_GAP = 36;
 const MARGIN = 16;
 
 /**
- * Give each box (`{height}`) its left edge `x` and its middle `y`. Give each wire (`{from, to}`,
- * two different boxes) its `stops` from left to right, and `backwards` if it closes a cycle.
+ * Give each box (`{height}`) its left edge `x`, its middle `y`, the height that its wires need, and
+ * the `exit` where they start to bend. Give each wire (`{from, to, lead}`: two different boxes, and the room
+ * that its caption needs) its `stops` from left to right, and `backwards` if it closes a cycle.
  * Returns the size of the drawing. Unconnected clusters share a row while `room` allows.
  */
 function layOut(boxes, wires, room) {
@@ -17,21 +19,32 @@ function layOut(boxes, wires, room) {
   for (const group of connectedGroups(boxes, wires)) {
     const own = wires.filter((wire) => group.includes(wire.from));
     const columns = intoColumns(group, own);
+    for (const box of group) {
+      box.height = Math.max(box.height, PORT_GAP * Math.max(box.before.length, box.after.length));
+    }
     untangle(columns);
     const height = placeRows(columns);
-    const width = columns.length * (NODE_WIDTH + COLUMN_GAP) - COLUMN_GAP;
+    const lead = (column) => largest(own, (w) => (column.includes(w.stops[0]) ? w.lead : 0));
+    const width = sum(columns, (column) => NODE_WIDTH + lead(column) + bend(column)) - COLUMN_GAP;
     if (left > MARGIN && left + width + MARGIN > room) {
       [left, top] = [MARGIN, size.height - MARGIN + CLUSTER_GAP];
     }
-    for (const box of columns.flat()) {
-      box.x = left + box.column * (NODE_WIDTH + COLUMN_GAP);
-      box.y += top;
-    }
     size.width = Math.max(size.width, left + width + MARGIN);
     size.height = Math.max(size.height, top + height + MARGIN);
-    left += width + COLUMN_GAP;
+    for (const box of columns.flat()) box.y += top;
+    for (const column of columns) {
+      const exit = left + NODE_WIDTH + lead(column);
+      for (const box of column) Object.assign(box, { x: left, exit });
+      left = exit + bend(column);
+    }
   }
   return size;
+}
+
+/** The room after a column for its wires to bend in. Steep ones need more, to stay apart. */
+function bend(column) {
+  const drop = largest(column, (box) => largest(box.after, (next) => Math.abs(next.y - box.y)));
+  return Math.min(Math.max(COLUMN_GAP, drop / 2), 2 * COLUMN_GAP);
 }
 
 function connectedGroups(boxes, wires) {
@@ -40,7 +53,8 @@ function connectedGroups(boxes, wires) {
     if (groups.some((group) => group.has(box))) continue;
     const group = new Set([box]);
     for (const member of group) {
-      for (const { from, to } of wires) if (from === member || to === member) group.add(from).add(to);
+      for (const { from, to } of wires)
+        if (from === member || to === member) group.add(from).add(to);
     }
     groups.push(group);
   }

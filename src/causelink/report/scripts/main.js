@@ -3,6 +3,7 @@
 const VIEWS = { overview: overviewView, graph: graphView, documents: documentsView };
 const GRAPH_START = { node: null, edge: null, pinned: null, budget: LINKS_AT_FIRST };
 const TEXT_START = { first: 0, target: null };
+const MOST_SUGGESTIONS = 200;
 
 const tabs = [...document.querySelectorAll("[role=tab]")];
 const stanceBoxes = [...document.getElementsByName("stance")];
@@ -86,6 +87,7 @@ function openPage(first) {
 function setFilters(filters) {
   const start = filters.search === state.filters.search ? {} : GRAPH_START;
   change({ ...start, ...TEXT_START, filters });
+  scrollTo(0, 0);
 }
 
 function readControls() {
@@ -110,9 +112,17 @@ function showControls() {
   for (const box of stanceBoxes) box.checked = filters.stances.includes(box.value);
   byId("score-value").textContent = filters.score.toFixed(2);
   const filtered = Boolean(filters.search || filters.document || shown.picksRelations);
-  const total = counted(statements.length, "relation");
-  byId("tally").textContent = filtered ? `${number(shown.statements.size)} of ${total}` : total;
+  const total = countedStatements(statements);
+  const kept = `${number(shown.statements.size)} of ${number(statements.length)} shown`;
+  byId("tally").textContent = filtered ? kept : total;
   byId("clear").hidden = !filtered;
+}
+
+/** Browsers are slow with thousands of suggestions, and typing brings up the others. */
+function suggestDocuments() {
+  const titles = new Set(namedDocuments(byId("document").value).map((doc) => doc.title));
+  const options = [...titles].slice(0, MOST_SUGGESTIONS).map((value) => h("option", { value }));
+  byId("document-names").replaceChildren(...options);
 }
 
 function listen() {
@@ -122,6 +132,7 @@ function listen() {
     clearTimeout(pending);
     pending = setTimeout(readControls);
   });
+  for (const type of ["focus", "input"]) byId("document").addEventListener(type, suggestDocuments);
   byId("filters").addEventListener("submit", (event) => event.preventDefault());
   byId("clear").addEventListener("click", () => {
     setFilters(NO_FILTERS);
@@ -148,8 +159,6 @@ function listen() {
 const everything = counted(documents.length, "document");
 byId("subject").append(h("bdi", documents.length === 1 ? documents[0].title : everything));
 byId("document").placeholder = documents.length > 1 ? `All ${everything}` : "All";
-for (const title of new Set(documents.map((doc) => doc.title))) {
-  byId("document-names").append(h("option", { value: title }));
-}
+suggestDocuments();
 listen();
 change({});

@@ -12,7 +12,7 @@ function overviewView(shown) {
     tile("Denied", stated("denied"), "said not to hold"),
     tile("Links", shown.links.length, `between ${counted(shown.linksAt.size, "node")}`),
   );
-  if (!shown.links.length) return [tiles, nothingToShow()];
+  if (!shown.links.length) return [tiles, !found.length && nothingToShow()];
 
   const causal = shown.links.filter((link) => link.kind === "causes" && link.wordings);
   const top = (end) => rankNodes(groupBy(causal, (l) => l[end])).filter((e) => !e.node.unresolved);

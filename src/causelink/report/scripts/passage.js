@@ -4,12 +4,19 @@ function drawPassage(passage, shown, target) {
   const { doc, range } = passage;
   const own = passage.statements.filter(shown.passes);
   const events = doc.events.filter(([start, end]) => start < range[1] && range[0] < end);
-  const marks = [...own.flatMap(marksOf), ...events.map((event) => ({ range: event, role: "event" }))];
+  const marks = [
+    ...own.flatMap(marksOf),
+    ...events.map((event) => ({ range: event, role: "event" })),
+  ];
   const text = h("div.text", highlighted(doc, range, marks));
   const links = own.filter((statement) => statement.origin === "event_link");
   if (links.length) drawArcs(text, links);
   const notes = own.map((statement) => drawNote(statement, text, statement === target));
-  return h(own.includes(target) ? "div.passage.target" : "div.passage", text, h("div.notes", notes));
+  return h(
+    own.includes(target) ? "div.passage.target" : "div.passage",
+    text,
+    h("div.notes", notes),
+  );
 }
 
 function marksOf(statement) {
@@ -38,14 +45,16 @@ function drawNote(statement, text, isTarget) {
       id: `note-${statement.id}`,
       tabindex: first ? -1 : 0,
       "aria-current": isTarget || null,
-      onmouseenter: only,
+      onmousemove: only,
       onmouseleave: all,
       onfocusin: only,
       onfocusout: all,
     },
     h(
       "div.facts",
-      isLink ? h("span.badge.event", "event link") : [h("b", `${statement.number}`), badge(statement.stance)],
+      isLink
+        ? h("span.badge.event", "event link")
+        : [h("b", `${statement.number}`), badge(statement.stance)],
       h("span.quiet", dotted(scoreOf(statement), pageOf(statement))),
       first && h("button.link", { onclick: () => openLink(first.edge) }, "In the graph ›"),
     ),
@@ -58,11 +67,13 @@ function readings({ doc, cause, effect, polarity, stance, evidence }) {
   if (!evidence.length) {
     return [sentence(textOf(doc, cause), { kind: polarity, stance }, textOf(doc, effect))];
   }
-  return [...groupBy(evidence, ({ edge, stance }) => `${edge.kind} ${stance}`).values()].map((items) => {
-    const labels = (end) => [...new Set(items.map((item) => item.edge[end].label))].join("; ");
-    const link = { kind: items[0].edge.kind, stance: items[0].stance };
-    return sentence(labels("cause"), link, labels("effect"));
-  });
+  return [...groupBy(evidence, ({ edge, stance }) => `${edge.kind} ${stance}`).values()].map(
+    (items) => {
+      const labels = (end) => [...new Set(items.map((item) => item.edge[end].label))].join("; ");
+      const link = { kind: items[0].edge.kind, stance: items[0].stance };
+      return sentence(labels("cause"), link, labels("effect"));
+    },
+  );
 }
 
 function textLegend() {

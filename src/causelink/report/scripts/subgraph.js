@@ -1,40 +1,50 @@
 // Which links to draw. A drawing stays readable because it holds a few of them at a time.
 
 const LINKS_AT_FIRST = 20;
+const CANDIDATES_PER_LINK = 5;
 const CLUSTER_LINKS = 10;
 const CLUSTER_COLUMNS = 4;
 
-/** Clusters around the best-supported links, each grown along its own best links. */
+/**
+ * Separate clusters, each grown from the best link left along its best neighbours. The best links
+ * alone would be either scattered pairs or a tangle around one hub.
+ */
 function bestSupported(shown, budget) {
   if (shown.links.length <= budget) return shown.links;
   const chosen = new Set();
   const drawn = new Set();
-  const isNew = (link) => !drawn.has(link.cause) && !drawn.has(link.effect);
+  const choose = (link) => {
+    chosen.add(link);
+    drawn.add(link.cause).add(link.effect);
+  };
+  const floor = (shown.links[CANDIDATES_PER_LINK * budget] ?? shown.links.at(-1)).support;
+  const isOpen = (l) => l.support >= floor && !drawn.has(l.cause) && !drawn.has(l.effect);
   for (const seed of shown.links) {
-    if (chosen.size >= budget) break;
-    if (!isNew(seed)) {
-      // Stopping at the first few keeps a hub from taking every place.
-      continue;
-    }
     const room = Math.min(CLUSTER_LINKS, budget - chosen.size);
-    for (const link of cluster(shown, seed, room, drawn)) {
-      chosen.add(link);
-      drawn.add(link.cause).add(link.effect);
-    }
+    if (!room || !isOpen(seed)) continue;
+    cluster(shown, seed, room, isOpen).forEach(choose);
   }
-  for (const link of shown.links) if (chosen.size < budget) chosen.add(link);
+  // Links that bring a new node fill the places left, as those between drawn nodes make tangles.
+  for (const link of shown.links) {
+    if (chosen.size === budget || (drawn.has(link.cause) && drawn.has(link.effect))) continue;
+    choose(link);
+  }
+  for (const link of shown.links) if (chosen.size < budget) choose(link);
   return [...chosen];
 }
 
-function cluster(shown, seed, room, taken) {
+function cluster(shown, seed, room, isOpen) {
   const links = new Set([seed]);
-  const columns = new Map([[seed.cause, 0], [seed.effect, 1]]);
+  const columns = new Map([
+    [seed.cause, 0],
+    [seed.effect, 1],
+  ]);
   const columnsOf = ({ cause, effect }) => [
     columns.get(cause) ?? columns.get(effect) - 1,
     columns.get(effect) ?? columns.get(cause) + 1,
   ];
   const fits = (link) => {
-    if (links.has(link) || taken.has(link.cause) || taken.has(link.effect)) return false;
+    if (links.has(link) || !isOpen(link)) return false;
     const [from, to] = columnsOf(link);
     const all = [...columns.values(), from, to];
     return to === from + 1 && Math.max(...all) - Math.min(...all) < CLUSTER_COLUMNS;
@@ -54,9 +64,12 @@ function cluster(shown, seed, room, taken) {
 function neighbourhood(shown, focus, budget, pinned) {
   const chosen = new Set(pinned ? [pinned] : []);
   const side = (node, end) => shown.linksAt.get(node).filter((link) => link[end] === node);
-  const perSide = budget / 2;
+  const perSide = 0.4 * budget;
   let frontier = [];
-  for (const [near, far] of [["effect", "cause"], ["cause", "effect"]]) {
+  for (const [near, far] of [
+    ["effect", "cause"],
+    ["cause", "effect"],
+  ]) {
     for (const link of side(focus, near).slice(0, perSide)) {
       chosen.add(link);
       frontier.push([link[far], near, far]);
