@@ -8,8 +8,7 @@ import pytest
 from helpers import relation
 from runs_helpers import CAUSAL
 
-from causelink import CauselinkError, Extractor, Result
-from causelink.integrations.pandas import to_dataframe
+from causelink import CauselinkError, Extractor, Result, to_dataframe
 from causelink.result import EventLink, Span
 
 TEXTS = [f"📉 {CAUSAL}", "", "The harbour has two piers.", "Worn brakes caused the crash."]

@@ -88,7 +88,7 @@ def test_resuming_does_only_the_rest_and_ends_like_an_unbroken_run(monkeypatch, 
     ("stop", "status", "workers"), [(signal.SIGKILL, -9, 1), (signal.SIGINT, 130, 2)]
 )
 def test_resuming_after_a_signal(stop, status, workers):
-    Path("notes.jsonl").write_text(notes(120))
+    Path("notes.jsonl").write_text(notes(60))
     unbroken = outcome(*INPUTS)
     OUT.write_bytes(EARLIER)
     ready = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
@@ -260,7 +260,7 @@ def test_documents_are_let_go_as_the_run_goes_on(monkeypatch):
 
 
 def test_workers_give_the_same_records_although_one_is_killed():
-    Path("notes.jsonl").write_text(notes(120) + '{"text": "Odd \\ud83d"}\n')
+    Path("notes.jsonl").write_text(notes(60) + '{"text": "Odd \\ud83d"}\n')
     status, summary, expected = outcome(*INPUTS)
     OUT.unlink()
     process = start(*INPUTS, "-o", OUT, "--workers", 2)

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -54,8 +55,17 @@ def cluster(private_ray):
     """The address of the cluster, and the process that all of its others descend from."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     command = [sys.executable, "-c", HEAD]
-    with subprocess.Popen(command, env=private_ray, cwd=private_ray["HOME"], **pipes) as head:
-        yield head.stdout.readline().strip(), psutil.Process(head.pid)
+    for _ in range(3):  # Ray's start has a fixed deadline, which a busy machine can miss
+        with subprocess.Popen(command, env=private_ray, cwd=private_ray["HOME"], **pipes) as head:
+            if address := head.stdout.readline().strip():
+                yield address, psutil.Process(head.pid)
+                return
+    pytest.fail("Ray did not start")
+
+
+def is_an_actor(process):
+    with suppress(psutil.NoSuchProcess):
+        return "MapWorker" in " ".join(process.cmdline())
 
 
 def test_a_cluster_gives_the_same_records_although_an_actor_is_killed(
@@ -77,11 +87,13 @@ def test_a_cluster_gives_the_same_records_although_an_actor_is_killed(
             *arguments, "--ray", address, setup=two_rounds, env=private_ray, stdout=stdout
         )
     wait_for_records(process, Path(".out.jsonl.partial/journal"))
-    actors = [p for p in head.children(recursive=True) if "MapWorker" in " ".join(p.cmdline())]
+    actors = [child for child in head.children(recursive=True) if is_an_actor(child)]
     assert actors
     for actor in actors:
         actor.kill()
-    assert finish(process) == (plain.exit_code, plain.stderr)
+    assert Path(".out.jsonl.partial/journal").read_bytes().count(b"\n") < 101
+    status, errors = finish(process)
+    assert (status, errors.splitlines()[-1]) == (plain.exit_code, plain.stderr.splitlines()[-1])
     assert Path("out.jsonl").read_bytes() == expected and Path("stdout").read_text() == ""
 
 

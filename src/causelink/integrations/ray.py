@@ -4,15 +4,19 @@ import logging
 import os
 import pickle
 import socket
+import sys
 import tempfile
+from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from causelink.errors import SetupError
+from causelink.extractor import Extractor
 from causelink.integrations.extras import require_extra
 from causelink.models.folder import CONFIG, read_config
 from causelink.models.loading import model_folder
@@ -37,7 +41,8 @@ def on_ray(
 ) -> Generator[list[Result], None, None]:
     """An `Engine`. Inputs are read here, and they and the model are sent to the cluster."""
     model.load()  # a wrong option is better reported here than by every actor
-    with _connection(address):
+    # Ray prints its notices, and standard output may be carrying the records.
+    with redirect_stdout(sys.stderr), _connection(address):
         import ray
         from ray.data import ActorPoolStrategy, DataContext, from_items
 
@@ -50,42 +55,86 @@ def on_ray(
         files = ray.put({name: (folder / name).read_bytes() for name in names})
         if not (cores := int(ray.cluster_resources().get("CPU", 0))):
             raise SetupError(f"The Ray cluster at {address} has no CPUs. Add a node that has.")
+        keeper = ray.remote(num_cpus=0, max_restarts=-1, max_task_retries=-1)(_Attempts)
+        attempts = keeper.remote(ATTEMPTS)
         for rows in _rounds(batches):
             dataset = from_items(rows, override_num_blocks=len(rows)).map(
-                _Actor,  # type: ignore[arg-type]
-                fn_constructor_args=(model, [files], version("causelink")),
+                _Actor,
+                fn_constructor_args=(model, [files], attempts, version("causelink")),
                 compute=ActorPoolStrategy(size=min(workers or cores, cores, len(rows))),
                 num_cpus=1,
-                max_task_retries=ATTEMPTS,
             )
-            for row in dataset.iter_batches(batch_size=None, prefetch_batches=0):
-                for answer in row["results"]:
-                    results: list[Result] = pickle.loads(answer)
-                    advance(sum(len(result.text) for result in results))
-                    yield results
+            for results in _answers(dataset):
+                advance(sum(len(result.text) for result in results))
+                yield results
+
+
+def _answers(dataset: Any) -> Iterator[list[Result]]:
+    try:
+        for block in dataset.iter_batches(batch_size=None, prefetch_batches=0):
+            for answer in map(pickle.loads, block["answer"]):
+                if isinstance(answer, SetupError):
+                    raise answer
+                yield answer
+    except SetupError:
+        raise
+    except Exception as error:  # Ray Data's errors have no common class
+        raise SetupError(
+            f"The work failed on the Ray cluster ({_cause(error)}). Check that its nodes are up, "
+            "with memory to spare and causelink installed."
+        ) from error
+
+
+class _Attempts:
+    """Ray Data would retry for ever a batch that kills every actor, so attempts are counted."""
+
+    def __init__(self, limit: int) -> None:
+        self._left: defaultdict[int, int] = defaultdict(lambda: limit)
+
+    def allow(self, number: int) -> bool:
+        self._left[number] -= 1
+        return self._left[number] >= 0
 
 
 class _Actor:
-    def __init__(self, model: ModelChoice, files: list[Any], release: str) -> None:
-        import ray
-
-        if (here := version("causelink")) != release:
-            raise SetupError(f"A node has causelink {here}, not {release}.")
-        os.environ["OMP_NUM_THREADS"] = "1"  # an actor has one CPU
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            for name, contents in ray.get(files[0]).items():
-                Path(folder, name).write_bytes(contents)
-            self._extractor = replace(model, model=folder).load()
+    def __init__(self, model: ModelChoice, files: list[Any], attempts: Any, release: str) -> None:
+        self._model = model
+        (self._files,) = files  # in a list, Ray passes the reference and not the contents
+        self._attempts = attempts
+        self._release = release
 
     def __call__(self, row: dict[str, bytes]) -> dict[str, bytes]:
-        return {"results": pickle.dumps(list(self._extractor.pipe(pickle.loads(row["batch"]))))}
+        import ray
+
+        number, batch = pickle.loads(row["batch"])
+        try:
+            if not ray.get(self._attempts.allow.remote(number)):
+                raise SetupError(
+                    f"{ATTEMPTS} Ray actors in turn died on the documents from {batch[0].id}, "
+                    "perhaps for lack of memory. Use fewer --workers."
+                )
+            return {"answer": pickle.dumps(list(self._extractor.pipe(batch)))}
+        except SetupError as error:  # raised, it would come with Ray's tracebacks
+            return {"answer": pickle.dumps(error)}
+
+    @cached_property
+    def _extractor(self) -> Extractor:
+        import ray
+
+        if (here := version("causelink")) != self._release:
+            raise SetupError(f"A Ray node has causelink {here}. Install {self._release} there.")
+        os.environ["OMP_NUM_THREADS"] = "1"  # an actor has one CPU
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            for name, contents in ray.get(self._files).items():
+                Path(folder, name).write_bytes(contents)
+            return replace(self._model, model=folder).load()
 
 
 def _rounds(batches: Iterable[Batch]) -> Iterator[list[dict[str, bytes]]]:
     """Pickled, because Arrow holds neither lone surrogates nor `meta` of mixed types."""
     rows, size = [], 0
-    for batch in batches:
-        rows.append({"batch": pickle.dumps(batch)})
+    for numbered in enumerate(batches):
+        rows.append({"batch": pickle.dumps(numbered)})
         size += len(rows[-1]["batch"])
         if size >= ROUND_BYTES:
             yield rows
@@ -104,12 +153,13 @@ def _connection(address: str) -> Iterator[None]:
         # Else it swaps loopback for the address that faces the internet.
         os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-    os.environ.setdefault("RAY_NUM_REDIS_GET_RETRIES", "2")  # the default takes minutes to fail
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
+    os.environ.setdefault("RAY_NUM_REDIS_GET_RETRIES", "1")  # the default takes minutes to fail
     import ray
     from ray.exceptions import RayError
 
     try:
-        ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+        ray.init(address, logging_level=logging.CRITICAL, log_to_driver=False)
     except (OSError, RuntimeError, ValueError, RayError) as error:
         raise SetupError(
             f"Could not join a Ray cluster at {address} ({_cause(error)}). {_REMEDY} "
@@ -117,11 +167,6 @@ def _connection(address: str) -> Iterator[None]:
         ) from error
     try:
         yield
-    except RayError as error:
-        raise SetupError(
-            f"The work failed on the Ray cluster at {address} ({_cause(error)}). Check that its "
-            "nodes are up, with memory to spare and this version of causelink."
-        ) from error
     finally:
         ray.shutdown()
 
@@ -142,7 +187,7 @@ def _reachable_host(address: str) -> str:
 
 
 def _cause(error: BaseException) -> str:
-    """The last line of the deepest error, as Ray's messages hold whole tracebacks."""
-    while error.__cause__:
-        error = error.__cause__
+    """The last line, as Ray's messages hold whole tracebacks."""
+    if isinstance(error, ConnectionError):
+        error = error.__cause__ or error
     return str(error).strip().rpartition("\n")[2][:300] or type(error).__name__

@@ -20,6 +20,7 @@ FORMATS: dict[str, str | None] = {
     ".brat": "causelink.writers.brat:write_brat",
     ".json": "causelink.writers.label_studio:write_label_studio",
     ".html": "causelink.report:write_report",
+    ".htm": "causelink.report:write_report",
 }
 
 
