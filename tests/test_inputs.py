@@ -85,6 +85,13 @@ def test_a_pipe_is_read_like_a_file(tmp_path):
     assert texts(read_source(str(pipe), ReadOptions())) == ["Fog", "Ice"]
 
 
+def test_without_an_extension_the_contents_decide(tmp_path):
+    prose = "Images, text, and video were lost.\n"
+    assert texts(read(tmp_path / "a", prose)) == [prose]
+    assert texts(read(tmp_path / "a", 'id;"Text"\r\n1;Fog\r\n'.encode("utf-16"))) == ["Fog"]
+    assert texts(read(tmp_path / "a", '\ufeff{"text": "Fog"}\n')) == ["Fog"]
+
+
 def test_folders(tmp_path, caplog):
     wanted = ["in/B.PDF", "in/a.csv.gz", "in/z.xlsx", "in/b/c.docx", "in/linked/d.txt"]
     for name in [*wanted[:-1], "other/d.txt", "in/~$z.xlsx", "in/.git/e.txt", "in/f.png"]:

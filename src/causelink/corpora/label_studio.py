@@ -58,7 +58,8 @@ def _labelled_tasks(path: Path) -> list[tuple[int, dict[str, Any], list[dict[str
     tasks = [task for value in values for task in (value if isinstance(value, list) else [value])]
     if not all(isinstance(task, dict) and "data" in task for task in tasks):
         raise InputError(
-            f"{path}: not a list of Label Studio tasks. Export as JSON: JSON-MIN has no relations."
+            f"{path}: not a list of Label Studio tasks. Export from Label Studio as JSON, "
+            "since JSON-MIN has no relations, or from doccano as JSONL."
         )
     kind = "annotations" if any(task.get("annotations") for task in tasks) else "predictions"
     labelled = []

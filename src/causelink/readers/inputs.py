@@ -18,7 +18,7 @@ from causelink.readers.jsonl import json_rows
 from causelink.readers.language import warn_if_foreign
 from causelink.readers.limits import check_characters, check_file_size
 from causelink.readers.options import ReadOptions
-from causelink.readers.rows import row_documents
+from causelink.readers.rows import column_key, row_documents
 
 __all__ = ["STDIN", "ReadOptions", "expand", "read_source"]
 
@@ -27,7 +27,8 @@ log = logging.getLogger(__name__)
 Items = Iterator[Document | InputError]
 Reader = Callable[[IO[bytes], str, ReadOptions], Items]
 
-_OPENS_JSON = re.compile(rb'[\xef\xbb\xbf\xfe\xff]*+\s*+(?:\[\s*+)?\{\s*+"')
+_OPENS_JSON = re.compile(r'(?:\[\s*+)?\{\s*+"')
+_BETWEEN_CELLS = re.compile(r"[,;\t|](?! )")  # in prose, a space follows
 _SPANS_LINES = re.compile(r"\s*+(?:\[\s*+\{|\{[ \t]*+[\r\n])")
 _OBJECT_A_LINE = re.compile(r"\s*+\{[^\r\n]*\}[ \t]*+[\r\n]\s*+\{")
 
@@ -54,7 +55,7 @@ def _read(source: str, options: ReadOptions) -> Items:
     item = None
     try:
         with open_source(source) as stream:
-            for item in _reader(stream, source)(stream, source, options):
+            for item in _reader(stream, source, options)(stream, source, options):
                 if isinstance(item, Document):
                     check_characters(len(item.text), source)
                 yield item
@@ -69,7 +70,7 @@ def _suffix(name: str) -> str:
     return Path(name.lower().removesuffix(".gz")).suffix
 
 
-def _reader(stream: IO[bytes], source: str) -> Reader:
+def _reader(stream: IO[bytes], source: str, options: ReadOptions) -> Reader:
     suffix = _suffix(source)
     if suffix in READERS:
         return READERS[suffix]
@@ -77,11 +78,19 @@ def _reader(stream: IO[bytes], source: str) -> Reader:
         raise InputError(
             f"{source}: {suffix} files cannot be read. Save it as {_CONVERT_TO[suffix]}."
         )
-    start = head(stream, 1000)
-    if start.startswith(b"%PDF-"):
+    return _read_plain if suffix else _reader_by_contents(stream, options)
+
+
+def _reader_by_contents(stream: IO[bytes], options: ReadOptions) -> Reader:
+    """For standard input and other names without an extension. Only ASCII is looked at."""
+    start = head(stream, 4096).decode("ascii", "ignore").replace("\0", "").lstrip()
+    if start.startswith("%PDF-"):
         return _read_pdf
-    is_json = not suffix and _OPENS_JSON.match(start.replace(b"\0", b""))
-    return _read_json if is_json else _read_plain
+    if _OPENS_JSON.match(start):
+        return _read_json
+    cells = _BETWEEN_CELLS.split(start.partition("\n")[0].replace('"', ""))
+    is_header = len(cells) > 1 and column_key(options.text_column) in map(column_key, cells)
+    return _read_csv if is_header else _read_plain
 
 
 def _text(stream: IO[bytes], source: str, options: ReadOptions) -> str:
