@@ -11,7 +11,7 @@ const MARGIN = 16;
  * Give each box (`{height}`) its left edge `x`, its middle `y`, the height that its wires need, and
  * the `exit` where they start to bend. Give each wire (`{from, to, lead}`: two different boxes, and the room
  * that its caption needs) its `stops` from left to right, and `backwards` if it closes a cycle.
- * Returns the size of the drawing. Unconnected clusters share a row while `room` allows.
+ * Returns the size of the drawing. Clusters go largest first, and share a row while `room` allows.
  */
 function layOut(boxes, wires, room) {
   const size = { width: 0, height: 0 };
@@ -37,6 +37,7 @@ function layOut(boxes, wires, room) {
       for (const box of column) Object.assign(box, { x: left, exit });
       left = exit + bend(column);
     }
+    left += CLUSTER_GAP;
   }
   return size;
 }
@@ -58,7 +59,7 @@ function connectedGroups(boxes, wires) {
     }
     groups.push(group);
   }
-  return groups.map((group) => [...group]);
+  return groups.map((group) => [...group]).sort((a, b) => b.length - a.length);
 }
 
 function intoColumns(boxes, wires) {
