@@ -11,7 +11,6 @@ from causelink.readers.decoding import numbered_lines, read_text
 from causelink.result import Relation, Span
 
 NO_SIGNAL = "no_signal"  # the event type whose trigger only anchors it
-_OWN_TYPES = ("cause", "effect", "signal")  # those of the configuration that causelink writes
 _NOT_SPAN_RELATIONS = ("noncausal", "coref", "leads_to")
 
 Lines = list[tuple[int, str]]
@@ -49,9 +48,7 @@ def _entities(lines: Lines, text: str, path: Path) -> Entities:
                 selected = " ".join(span.text for span in spans)
                 if quoted and quoted[0].split() != selected.lower().split():
                     raise ValueError(f"the offsets of {quoted[0]!r} select {selected!r}")
-                if label in _OWN_TYPES:
-                    spans = _joined_across_lines(spans, text)
-                entities[key] = label, spans
+                entities[key] = label, _joined_across_lines(spans, text)
     return entities
 
 
