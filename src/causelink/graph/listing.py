@@ -52,7 +52,7 @@ class _Listing:
             if n:
                 yield ""
             asked = {self._asked(answer) for answer in group.answers}
-            only = next(iter(asked)) if len(asked) == 1 else None
+            only = next(iter(asked)) if len(asked) == 1 and not group.more else None
             yield click.style(self._heading(group, only), bold=True)
             for number, answer in enumerate(group.answers, 1):
                 yield from self._answer(answer, f"{number:>3}. ", 1, named=only is not None)
