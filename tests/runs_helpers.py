@@ -4,6 +4,9 @@ import json
 import subprocess
 import sys
 import time
+from functools import cache
+
+from causelink.models.loading import load_model
 
 CAUSAL = "The ferry was cancelled because of high winds."
 
@@ -13,6 +16,16 @@ import causelink.cli, causelink.extractor
 causelink.extractor.GROUP_DOCUMENTS = 2
 causelink.cli.main()
 """
+
+_bundled = cache(load_model)
+
+
+def load_small_once(monkeypatch):
+    """Most of a short run is spent loading the model."""
+    monkeypatch.setattr(
+        "causelink.models.loading.load_model",
+        lambda model: (_bundled if model == "small" else load_model)(model),
+    )
 
 
 def notes(count):

@@ -9,6 +9,7 @@ import pytest
 from helpers import records, run, write_jsonl
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from runs_helpers import load_small_once
 
 from causelink.cli import progress
 from causelink.runs.formats import FORMATS
@@ -19,6 +20,7 @@ TEXT = "The café closed because its oven broke."
 @pytest.fixture(autouse=True)
 def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    load_small_once(monkeypatch)
 
 
 def test_the_record(tmp_path):

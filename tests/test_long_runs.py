@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 from helpers import records, run
-from runs_helpers import CAUSAL, finish, notes, start, wait_for_records
+from runs_helpers import CAUSAL, finish, load_small_once, notes, start, wait_for_records
 
 from causelink import Extractor
 from causelink.models.loading import BUNDLED
@@ -27,6 +27,7 @@ EARLIER = b"an earlier output\n"
 @pytest.fixture(autouse=True)
 def small_batches_in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    load_small_once(monkeypatch)
     monkeypatch.setattr("causelink.extractor.GROUP_DOCUMENTS", 2)
     Path("notes.jsonl").write_text(notes(7))
 

@@ -27,7 +27,7 @@ class Component:
         return _annotate(doc, self._extractor(doc.text))
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
-        for docs in minibatch(stream, batch_size):  # type: ignore[no-untyped-call]
+        for docs in minibatch(stream, batch_size):
             yield from map(_annotate, docs, self._extractor.pipe(doc.text for doc in docs))
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -5,7 +5,7 @@ import logging
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -18,8 +18,8 @@ log = logging.getLogger(__name__)
 
 
 @contextmanager
-def open_output(path: Path | None, *, keep: Callable[[], bool] = lambda: True) -> Iterator[TextIO]:
-    """Standard output, or a file that replaces `path` when the block ends well and `keep()`."""
+def open_output(path: Path | None) -> Iterator[TextIO]:
+    """Standard output, or a file that replaces `path` when the block ends well."""
     if path is None:
         if isinstance(sys.stdout, io.TextIOWrapper):
             encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
@@ -30,11 +30,10 @@ def open_output(path: Path | None, *, keep: Callable[[], bool] = lambda: True) -
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         with partial.open("w", encoding="utf-8", newline="\n") as out:
-            if path.exists():
+            if path.exists():  # before there is anything in it for others to read
                 shutil.copymode(path, partial)
             yield out
-        if keep():
-            put_in_place(partial, path)
+        put_in_place(partial, path)
     finally:
         partial.unlink(missing_ok=True)
 
