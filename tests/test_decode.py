@@ -6,7 +6,14 @@ from hypothesis import strategies as st
 
 from causelink.result import Relation, Span
 from causelink.spans.calibration import Calibration
-from causelink.spans.decode import CAUSE_FIRST, EFFECT_FIRST, Proposals, decode, distinct
+from causelink.spans.decode import (
+    CAUSE_FIRST,
+    EFFECT_FIRST,
+    Proposals,
+    decode,
+    distinct,
+    weigh_by_tags,
+)
 from causelink.spans.encode import Window, batches_by_length
 from causelink.text.words import word_ranges
 
@@ -14,7 +21,7 @@ from causelink.text.words import word_ranges
 TEXT = "heavy ice broke power lines halting all city trams"
 
 
-def decoded(*proposals, floor=0.0):
+def decoded(*proposals, floor=0.0, tags="", tag_weight=0.0):
     """Each proposal: probability, order, left span, right span, signal, in 1-based words."""
     words = word_ranges(TEXT)
     size = len(words) + 2
@@ -22,8 +29,24 @@ def decoded(*proposals, floor=0.0):
     hinges = [(order, left[1], right[0]) for _, order, left, right, _ in proposals]
     targets = [(left[0], right[1], *signal) for _, _, left, right, signal in proposals]
     probabilities = [proposal[0] for proposal in proposals]
-    output = Proposals(np.array(hinges), np.array(probabilities), np.eye(size)[np.array(targets)])
-    return decode(TEXT, window, output, floor)
+    odds = np.array(
+        [[3 if tag == role else -3 for role in "CES"] for tag in f" {tags}".ljust(size)]
+    )
+    pointers = np.eye(size)[np.array(targets)]
+    output = Proposals(np.array(hinges), np.array(probabilities), pointers, odds)
+    return decode(TEXT, window, weigh_by_tags(output, tag_weight, floor), floor)
+
+
+def test_tags_settle_a_doubt_and_leave_other_places_alone():
+    proposals = (
+        (0.5, CAUSE_FIRST, (1, 2), (4, 5), (0, 0)),
+        (0.3, EFFECT_FIRST, (1, 2), (4, 5), (0, 0)),
+        (0.4, CAUSE_FIRST, (6, 6), (8, 9), (0, 0)),
+    )
+    assert decoded(*proposals, tags="EE.CC")[0].cause.text == "heavy ice"
+    doubted, other = decoded(*proposals, tags="EE.CC", tag_weight=1.0)
+    assert doubted.cause.text == "power lines"
+    assert (doubted.score, other.score) == pytest.approx(((0.3 + 0.8) / 2, 0.4))
 
 
 def test_a_chain_shares_its_middle_span():

@@ -114,10 +114,7 @@ def test_exported_weights_can_be_restored(trained, exported):
     rounded = [name for name in original if not torch.equal(original[name], restored[name])]
     assert "hinge_state.weight" in rounded
     for name in rounded:
-        if not name.startswith("tagger."):
-            assert torch.allclose(
-                original[name], restored[name], atol=original[name].abs().max() / 120
-            )
+        assert torch.allclose(original[name], restored[name], atol=original[name].abs().max() / 120)
 
 
 def test_fine_tuning_starts_from_the_model_and_keeps_its_domains(project, exported, tmp_path):

@@ -18,6 +18,7 @@ LEFT_START, RIGHT_END, SIGNAL_START, SIGNAL_END = range(4)
 NO_SIGNAL = 0  # both signal pointers rest on the opening marker
 MAX_SIGNAL_TOKENS = 10
 MIN_SIGNAL_PROBABILITY = 0.3
+MAX_TAG_ODDS = 4.0
 IMPOSSIBLE = 1e-30  # hinges that the network masked out have no more than this
 
 
@@ -28,6 +29,7 @@ class Proposals:
     hinges: Array  # [K, 3]: order, last token on the left, first token on the right
     probabilities: Array  # [K]
     pointers: Array  # [K, 4, T]: a distribution over tokens for each kind of pointer
+    tags: Array  # [T, 3]: the log odds that a token is in a cause, an effect and a signal
 
 
 def decode(text: str, window: Window, proposals: Proposals, floor: float) -> list[Relation]:
@@ -52,6 +54,31 @@ def decode(text: str, window: Window, proposals: Proposals, floor: float) -> lis
         else:
             kept.append(reading)
     return distinct(kept)
+
+
+def weigh_by_tags(proposals: Proposals, weight: float, floor: float) -> Proposals:
+    """Among hinges whose spans overlap, move probability to those that the token tags agree with.
+
+    Tags are the better judge of links between whole sentences. Half of each probability stays where
+    it is, so that the shorter of two true relations survives.
+    """
+    live = np.flatnonzero(proposals.probabilities > max(floor, IMPOSSIBLE))
+    if not weight or len(live) < 2:
+        return proposals
+    order, left_end, right_start = proposals.hinges[live].T[:, :, None]
+    left_start, right_end = proposals.pointers[live, :2].argmax(axis=2).T[:, :, None]
+    token = np.arange(len(proposals.tags))
+    left = (left_start <= token) & (token <= left_end)  # [live, T]
+    right = (right_start <= token) & (token <= right_end)
+    odds = proposals.tags.T.clip(-MAX_TAG_ODDS, MAX_TAG_ODDS).astype(float)
+    agreement = (left * odds[order[:, 0]] + right * odds[1 - order[:, 0]]).sum(axis=1)
+    overlaps = (left | right) @ (left | right).T
+    old = proposals.probabilities[live].astype(float)
+    lead = np.where(overlaps, weight * (agreement - agreement[:, None]), -np.inf).clip(max=100)
+    moved = old * (overlaps @ old) / (np.exp(lead) @ old)
+    probabilities = proposals.probabilities.copy()
+    probabilities[live] = (old + moved.clip(max=1)) / 2
+    return replace(proposals, probabilities=probabilities)
 
 
 def distinct(relations: Iterable[Relation]) -> list[Relation]:

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 
 from causelink.result import Relation
 from causelink.spans.calibration import Calibration
-from causelink.spans.decode import Proposals, decode, distinct
+from causelink.spans.decode import Proposals, decode, distinct, weigh_by_tags
 from causelink.spans.encode import Array, WindowEncoder, batches_by_length, network_inputs
 from causelink.spans.rows import Answer, best_answers
 
@@ -16,7 +16,7 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 Backend = Callable[[dict[str, Array]], Sequence[Array]]
-"""Takes `network_inputs` and returns the three fields of `Proposals`, each with a batch axis."""
+"""Takes `network_inputs` and returns the fields of `Proposals`, each with a batch axis."""
 
 BATCH_TOKENS = 512  # small batches stay in the processor's cache
 HINGE_FLOOR = 0.002  # weaker hinges add next to nothing to a score, and decoding them takes time
@@ -29,6 +29,7 @@ class Domain:
     index: int
     threshold: float = 0.5
     calibration: Calibration = field(default_factory=Calibration)
+    tag_weight: float = 0.0
 
 
 class Finder(Protocol):
@@ -72,7 +73,8 @@ class SpanFinder:
         for batch, outputs in zip(batches, _in_threads(run, batches, self.workers), strict=True):
             for i, *output in zip(batch, *outputs, strict=True):
                 n, window = windows[i]
-                for relation in decode(texts[n], window, Proposals(*output), floor):
+                proposals = weigh_by_tags(Proposals(*output), domain.tag_weight, floor)
+                for relation in decode(texts[n], window, proposals, floor):
                     score = float(f"{domain.calibration(relation.score):.4g}")
                     if score >= domain.threshold:
                         found[n].append(replace(relation, score=score))

@@ -1,7 +1,6 @@
 """The model card of an exported folder."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from causelink.corpora.catalogue import find_corpus
@@ -16,7 +15,8 @@ def model_card(
 ) -> str:
     """Facts from the run, followed by a section for each entry of the recipe's `card` table."""
     layers = f" (its lowest {recipe.model['layers']} layers)" if "layers" in recipe.model else ""
-    start = recipe.model.get("encoder") or Path(recipe.model["init"]).name
+    encoder = recipe.model.get("encoder")
+    start = f"`{encoder}`{layers}" if encoder else "an earlier span model"
     thresholds = ", ".join(f"`{name}` {d.threshold}" for name, d in config.domains.items())
     scores = [
         (name, figures["gold"], _percent(check["torch"]["datasets"][name]), _percent(figures))
@@ -25,7 +25,7 @@ def model_card(
     parts = [
         f"# {config.name}",
         "A causelink model that finds cause, effect and signal spans in English text. It is "
-        f"`{start}`{layers}, fine-tuned with seed {recipe.seed} and stored as "
+        f"{start}, fine-tuned with seed {recipe.seed} and stored as "
         "int8 ONNX. `config.json` holds the whole recipe.",
         f"Domains and their default thresholds: {thresholds}.",
         "## Training data",
@@ -45,7 +45,7 @@ def model_card(
 
 def _credit(dataset: Dataset) -> tuple[str, str]:
     if not dataset.source.corpus:
-        return "the recipe's own labels", "-"
+        return "labels that the recipe names by path", "-"
     corpus = find_corpus(dataset.source.corpus)
     return f"[{corpus.credit}](https://github.com/{corpus.repository})", corpus.licence
 

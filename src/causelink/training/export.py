@@ -20,10 +20,11 @@ from causelink.training.quantize import quantize
 from causelink.training.run import MODEL, read_manifest
 from causelink.training.sources import fingerprint, load_datasets
 from causelink.training.span_model.backend import load_network
-from causelink.training.span_model.tuning import validation_scores
+from causelink.training.span_model.tuning import tune, validation_scores
 
 MAX_F1_CHANGE = 0.01
 ENOUGH_RELATIONS = 400
+TAG_WEIGHTS = (0.0, 0.2)
 
 
 def export_run(run: Path, output: Path) -> dict[str, Any]:
@@ -46,7 +47,9 @@ def export_run(run: Path, output: Path) -> dict[str, Any]:
         shutil.copyfile(run / MODEL / TOKENIZER, folder / TOKENIZER)
         _write_onnx(trained, run / MODEL, folder / WEIGHTS["onnx"])
         write_config(folder, config)
-        models = {"torch": trained, "int8": load_model(folder)}
+        find = load_model(folder).find
+        config = replace(config, domains=tune(find, config.domains, datasets, TAG_WEIGHTS)[0])
+        models = {"torch": SpanModel(config, trained.find), "int8": SpanModel(config, find)}
         check = compared = {name: validation_scores(m, datasets) for name, m in models.items()}
         if sum(count_gold(dataset.validation) for dataset in datasets) < ENOUGH_RELATIONS:
             # One relation could be the whole point. Any text will do for comparing two backends.
@@ -94,7 +97,7 @@ def _write_onnx(trained: SpanModel, folder: Path, path: Path) -> None:
             do_constant_folding=False,  # folding would lose the weights' names
             opset_version=17,
             input_names=list(inputs),
-            output_names=["hinges", "probabilities", "pointers"],
+            output_names=["hinges", "probabilities", "pointers", "tags"],
             dynamic_axes={
                 name: dict(enumerate(["batch", "tokens"][: array.ndim]))
                 for name, array in inputs.items()

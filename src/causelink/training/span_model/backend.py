@@ -39,11 +39,5 @@ def load_network(
         load_model(network, weights)
     else:
         stored = dequantize(onnx.load(weights))
-        network.load_state_dict(
-            {
-                # The tagger serves training only, so it is not exported and starts afresh.
-                name: fresh if name.startswith("tagger.") else torch.tensor(stored[name])
-                for name, fresh in network.state_dict().items()
-            }
-        )
+        network.load_state_dict({name: torch.tensor(stored[name]) for name in network.state_dict()})
     return network.eval()

@@ -73,14 +73,15 @@ class SpanNetwork(nn.Module):
         return weight
 
     def forward(self, ids: Tensor, features: Tensor, domain: Tensor) -> tuple[Tensor, ...]:
-        """`Proposals`: hinges [B, K, 3], probabilities [B, K], pointers [B, K, 4, T]."""
+        """The fields of `Proposals`, each with a batch axis."""
         states = self.states(ids, features, domain)
         logits, cells = self.hinge_logits(states, features).flatten(1).topk(HINGES)
         length = ids.shape[1]
         hinges = torch.stack([cells % 2, cells // 2 // length, cells // 2 % length], dim=-1)
         # Not sigmoid(), whose ONNX kernel rounds small probabilities to zero and loses their order.
         probabilities = 1 / (1 + (-logits).exp())
-        return hinges, probabilities, self.pointer_logits(states, features, hinges).softmax(-1)
+        pointers = self.pointer_logits(states, features, hinges).softmax(-1)
+        return hinges, probabilities, pointers, self.tagger(states)
 
     def states(self, ids: Tensor, features: Tensor, domain: Tensor) -> Tensor:
         """[B, T, D]: each token with its two neighbours, and its sentence on either side."""

@@ -106,7 +106,7 @@ def collate(examples: Sequence[Example]) -> Batch:
 def span_loss(network: SpanNetwork, batch: Batch) -> torch.Tensor:
     """Per 50 tokens: a yes-or-no loss on every token pair, and pointer losses at gold hinges.
 
-    Tagging tokens as cause, effect or signal is a side task that is used in training only.
+    Tagging tokens as cause, effect or signal is a side task.
     """
     features, rows = batch["features"], batch["rows"]
     states = network.states(batch["ids"], features, batch["domain"])

@@ -9,7 +9,7 @@ from typing import Any
 from causelink.models.loading import SpanModel
 from causelink.scoring.overlap import count_gold, judge, overlap_scores, tally
 from causelink.spans.calibration import Calibration
-from causelink.spans.finder import Domain, SpanFinder
+from causelink.spans.finder import Domain, Finder
 from causelink.training.sources import Dataset
 
 LOWEST_RAW_SCORE = 0.03
@@ -20,23 +20,24 @@ Judged = dict[str, tuple[list[tuple[float, bool]], int]]
 
 
 def tune(
-    find: SpanFinder, domains: Mapping[str, Domain], datasets: Sequence[Dataset]
+    find: Finder,
+    domains: Mapping[str, Domain],
+    datasets: Sequence[Dataset],
+    tag_weights: Sequence[float] = (),
 ) -> tuple[dict[str, Domain], dict[str, Any]]:
-    """The tuned domains, and validation figures whose "score" is the datasets' mean overlap F1."""
+    """The tuned domains, and validation figures whose "score" is the datasets' mean overlap F1.
+
+    Each of `tag_weights` is tried beside a domain's own, at the cost of a pass over the data.
+    """
     tuned = dict(domains)
     figures: dict[str, dict[str, float]] = {}
     for name, domain in domains.items():
-        raw = Domain(index=domain.index, threshold=LOWEST_RAW_SCORE)
-        judged: Judged = {
-            d.name: (
-                judge(d.validation, find([document.text for document in d.validation], raw)),
-                count_gold(d.validation),
-            )
-            for d in datasets
-            if d.domain == name and count_gold(d.validation)
-        }
-        if judged:
-            tuned[name], scores = _tune_domain(domain, judged)
+        if own := [d for d in datasets if d.domain == name and count_gold(d.validation)]:
+            trials = [
+                _tune_domain(find, replace(domain, tag_weight=weight), own)
+                for weight in dict.fromkeys([domain.tag_weight, *tag_weights])
+            ]
+            tuned[name], scores = max(trials, key=lambda trial: _mean_f1(trial[1]))
             figures |= scores
     return tuned, {"score": _mean_f1(figures), "datasets": figures}
 
@@ -53,7 +54,17 @@ def validation_scores(model: SpanModel, datasets: Sequence[Dataset]) -> dict[str
     return {"score": _mean_f1(figures), "datasets": figures}
 
 
-def _tune_domain(domain: Domain, judged: Judged) -> tuple[Domain, dict[str, dict[str, float]]]:
+def _tune_domain(
+    find: Finder, domain: Domain, datasets: Sequence[Dataset]
+) -> tuple[Domain, dict[str, dict[str, float]]]:
+    uncalibrated = replace(domain, threshold=LOWEST_RAW_SCORE, calibration=Calibration())
+    judged: Judged = {
+        d.name: (
+            judge(d.validation, find([document.text for document in d.validation], uncalibrated)),
+            count_gold(d.validation),
+        )
+        for d in datasets
+    }
     pooled = [pair for pairs, _ in judged.values() for pair in pairs]
     calibration = Calibration.fit([raw for raw, _ in pooled], [right for _, right in pooled])
     scores = {
