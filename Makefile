@@ -22,6 +22,9 @@ bench: $(VENV)/.dev
 
 results: $(VENV)/.core
 	$(BIN)/python benchmarks/accuracy.py
+	$(BIN)/python benchmarks/stance.py
+	$(BIN)/python benchmarks/graph.py merge merge-dev
+	$(BIN)/python benchmarks/graph.py merge
 	$(BIN)/python benchmarks/tables.py
 
 $(BIN)/python:

@@ -1,11 +1,11 @@
-"""Rewrite the tables in docs/results.md and README.md from the files in results/."""
+"""Rewrite the tables in the docs and the README from the files in results/."""
 
 import json
 import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-PAGES = ("docs/results.md", "README.md")
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def load(name: str) -> dict:
@@ -39,9 +39,13 @@ def fincausal() -> list[list]:
 
 
 def probes() -> list[list]:
-    results = load("span-small/probes")
-    passed = "{passed} of {probes}".format(**results["scores"])
-    return [["Passed", "Failed"], [passed, "<br>".join(results["failed"]) or "none"]]
+    results, stance = load("span-small/probes"), load("stance")["scores"]["probes"]
+    passed = "{passed} of {probes}".format
+    return [
+        ["Probes", "Passed", "Failed"],
+        ["Spans", passed(**results["scores"]), "<br>".join(results["failed"])],
+        ["Stance and polarity", passed(**stance), ""],
+    ]
 
 
 def calibration() -> list[list]:
@@ -72,7 +76,73 @@ def encoders() -> list[list]:
     return rows
 
 
-TABLES = {f.__name__: f for f in (accuracy, fincausal, probes, calibration, speed, encoders)}
+def growth() -> list[list]:
+    scores = load("speed/scaling")["scores"]
+
+    def both(case: str, key: str) -> str:
+        return " → ".join(f"{scores[case][size][key]:,}" for size in ("small", "large"))
+
+    keys = ("characters", "seconds", "peak_megabytes")
+    cases = {
+        "filing": "One filing, then ten in one file",
+        "rows": "1,000 rows, then 10,000",
+        "no_full_stop": "No full stop",
+        "no_space": "No space",
+    }
+    folder = scores["folder"]
+    return [
+        ["Input", "Characters", "Seconds", "Peak MB"],
+        *([label, *(both(case, key) for key in keys)] for case, label in cases.items()),
+        [f"A folder of {folder['documents']} filings", *(f"{folder[key]:,}" for key in keys)],
+    ]
+
+
+def fine_tuning() -> list[list]:
+    scores = load("fine-tuning")["scores"]
+    return [["Model", "Precision", "Recall", "Overlap F1"]] + [
+        [label, *percent(scores[key], "precision", "recall", "f1")]
+        for key, label in (("before", "Bundled"), ("after", "Fine-tuned and exported"))
+    ]
+
+
+def stance() -> list[list]:
+    scores = load("stance")["scores"]
+    rows = {"Given spans": scores["given_spans"]}
+    rows |= {f"Extracted, `{name}`": figures for name, figures in scores["end_to_end"].items()}
+    classes = ("asserted", "hedged", "denied")
+    return [["Spans", "Relations", "Stance, macro", *classes, "Polarity, macro"]] + [
+        [
+            label,
+            row["relations"],
+            *percent(row["stance"], "macro_f1"),
+            *(percent(row["stance"]["classes"][name], "f1")[0] for name in classes),
+            *percent(row["polarity"], "macro_f1"),
+        ]
+        for label, row in rows.items()
+    ]
+
+
+def merging() -> list[list]:
+    return [["Pairs", "Number", "Precision", "Recall"]] + [
+        [label, *(load(f"graph/{name}")["scores"][key] for key in ("pairs", "precision", "recall"))]
+        for name, label in (("merge", "held out"), ("merge-dev", "used to write the rules"))
+    ]
+
+
+def building() -> list[list]:
+    return [["Invented relations", "Nodes", "Edges", "Seconds to build"]] + [
+        [f"{run[key]:,}" for key in ("relations", "nodes", "edges", "seconds")]
+        for run in load("graph/scale")["scores"]["runs"]
+    ]
+
+
+TABLES = {
+    table.__name__: table
+    for table in (
+        *(accuracy, fincausal, probes, calibration, speed, growth, encoders, fine_tuning),
+        *(stance, merging, building),
+    )
+}
 
 
 def render(match: re.Match) -> str:
@@ -86,6 +156,5 @@ def refreshed(page: str) -> str:
 
 
 if __name__ == "__main__":
-    for name in PAGES:
-        path = ROOT / name
+    for path in PAGES:
         path.write_text(refreshed(path.read_text(encoding="utf-8")), encoding="utf-8")
