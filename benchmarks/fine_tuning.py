@@ -82,6 +82,7 @@ def main(work: Path) -> None:
             "kind": "fine-tuning",
             "split": "MECI English dev, links within a sentence, no article shared with training",
             "examples": EXAMPLES,
+            "export": list(scored["after"]["model"]["validation"]),
             **{key: run[key] for key in ("recipe", "seed", "minutes")},
             "model": scored["before"]["model"],
             "scores": {name: results["scores"] for name, results in scored.items()},

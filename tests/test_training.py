@@ -9,15 +9,18 @@ import time
 from dataclasses import asdict
 from itertools import product
 
+import numpy as np
 import pytest
 import torch
 from helpers import labelled, phrases, records, run, write_jsonl
+from onnx import helper, numpy_helper
 from safetensors.torch import load_file
 from tiny import THINGS, save_tiny_encoder
 
 from causelink import Extractor
 from causelink.models.folder import read_config
 from causelink.training import export, loop
+from causelink.training.quantize import dequantize, quantize
 from causelink.training.recipe import Schedule, fine_tuning_recipe, read_recipe
 from causelink.training.sources import load_datasets
 from causelink.training.span_model.backend import load_network
@@ -97,13 +100,30 @@ def test_the_exported_folder(project, exported):
     assert records(scored.stdout)[0]["f1"] > 0.95
 
 
-def test_export_refuses_a_model_that_it_has_harmed(trained, exported, monkeypatch):
-    before = (exported / "model.onnx").read_bytes()
+def test_export_falls_back_to_fp32_when_int8_does_harm(trained, tmp_path, monkeypatch):
     monkeypatch.setattr("causelink.training.quantize.WEIGHT_LEVELS", 0.01)  # all weights round to 0
     monkeypatch.setattr("causelink.training.quantize.MIN_WEIGHTS", 1000)
+    result = run("export", trained, "-o", tmp_path / "model")
+    assert "the model is fp32" in result.stderr
+    assert Extractor(tmp_path / "model")("fog from mud.").relations[0].cause.text == "mud"
+
+
+def test_a_failed_export_leaves_the_old_model(trained, exported, monkeypatch):
+    before = (exported / "model.onnx").read_bytes()
+    monkeypatch.setattr(export, "MAX_F1_CHANGE", -1)
     with pytest.raises(export.SetupError, match="nothing was written"):
         export.export_run(trained, exported)
     assert (exported / "model.onnx").read_bytes() == before
+
+
+def test_stochastic_rounding_keeps_a_change_of_less_than_a_step():
+    table = np.full((100, 1000), 10.2, dtype=np.float32)
+    table[:, 0] = 127  # makes the step 1
+    for stochastic, mean in ((False, 10.0), (True, 10.2)):
+        lookup = helper.make_node("Gather", ["table", "ids"], ["rows"])
+        graph = helper.make_graph([lookup], "", [], [], [numpy_helper.from_array(table, "table")])
+        quantize(model := helper.make_model(graph), stochastic=stochastic)
+        assert dequantize(model)["table"][:, 1:].mean() == pytest.approx(mean, abs=0.01)
 
 
 def test_exported_weights_can_be_restored(trained, exported):

@@ -105,13 +105,11 @@ def _recipe(
 def export(run: Path, output: Path) -> None:
     """Write a training run's best weights as an int8 model folder that needs no PyTorch.
 
-    Nothing is written unless the result is within one F1 point of the PyTorch model.
+    The result is within one F1 point of the PyTorch model. If int8 is not, it is written in fp32.
     """
     require_train_extra("Exporting")
     from causelink.training.export import export_run
 
     check = export_run(run, output)
-    click.echo(
-        f"Wrote {output}. Overlap F1 on validation: {100 * check['int8']['score']:.1f} in int8, "
-        f"{100 * check['torch']['score']:.1f} in PyTorch."
-    )
+    scores = ", ".join(f"{100 * figures['score']:.1f} in {name}" for name, figures in check.items())
+    click.echo(f"Wrote {output}. Overlap F1 on validation: {scores}.")

@@ -17,16 +17,17 @@ def model_card(
     layers = f" (its lowest {recipe.model['layers']} layers)" if "layers" in recipe.model else ""
     encoder = recipe.model.get("encoder")
     start = f"`{encoder}`{layers}" if encoder else "an earlier span model"
+    (precision,) = check.keys() - {"torch"}
     thresholds = ", ".join(f"`{name}` {d.threshold}" for name, d in config.domains.items())
     scores = [
         (name, figures["gold"], _percent(check["torch"]["datasets"][name]), _percent(figures))
-        for name, figures in check["int8"]["datasets"].items()
+        for name, figures in check[precision]["datasets"].items()
     ]
     parts = [
         f"# {config.name}",
         "A causelink model that finds cause, effect and signal spans in English text. It is "
         f"{start}, fine-tuned with seed {recipe.seed} and stored as "
-        "int8 ONNX. `config.json` holds the whole recipe.",
+        f"{precision} ONNX. `config.json` holds the whole recipe.",
         f"Domains and their default thresholds: {thresholds}.",
         "## Training data",
         markdown_table(
@@ -36,7 +37,7 @@ def model_card(
         "## Validation",
         "Overlap F1. The epoch, the calibration and the thresholds were chosen on this data, so "
         "expect less on other text.",
-        markdown_table(("Data (domain)", "Relations", "PyTorch", "int8"), scores),
+        markdown_table(("Data (domain)", "Relations", "PyTorch", precision), scores),
     ]
     for heading, prose in recipe.card.items():
         parts += [f"## {heading}", prose.strip()]

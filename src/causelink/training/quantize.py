@@ -17,8 +17,12 @@ MIN_WEIGHTS = 50_000  # smaller matrices gain nothing
 WEIGHT_LEVELS = 63  # seven bits: without VNNI, x86 kernels add pairs of products in 16 bits
 
 
-def quantize(model: ModelProto) -> None:
-    """Quantise large matrix products and embedding tables, in place."""
+def quantize(model: ModelProto, *, stochastic: bool = False) -> None:
+    """Quantise large matrix products and embedding tables, in place.
+
+    Fine-tuning moves restored weights by less than half a step, so rounding to the nearest step
+    would undo it. `stochastic` rounding keeps such changes on average.
+    """
     graph = model.graph
     matrices = {
         tensor.name: numpy_helper.to_array(tensor)
@@ -33,7 +37,7 @@ def quantize(model: ModelProto) -> None:
         for node in graph.node
         if node.op_type == "Transpose" and node.input[0] in matrices
     }
-    rewriter = _Rewriter(matrices, transposed)
+    rewriter = _Rewriter(matrices, transposed, stochastic)
     nodes = [new for node in graph.node for new in rewriter.rewrite(node)]
     unread = transposed.keys() - {name for node in nodes for name in node.input}
     nodes = [node for node in nodes if node.output[0] not in unread]
@@ -62,7 +66,10 @@ def dequantize(model: ModelProto) -> dict[str, Array]:
 
 
 class _Rewriter:
-    def __init__(self, matrices: dict[str, Array], transposed: dict[str, str]) -> None:
+    def __init__(
+        self, matrices: dict[str, Array], transposed: dict[str, str], stochastic: bool
+    ) -> None:
+        self._rng = np.random.default_rng(0) if stochastic else None
         self._matrices, self._transposed = matrices, transposed
         self._quantized: set[str] = set()
         self.constants: dict[str, TensorProto] = {}
@@ -108,8 +115,10 @@ class _Rewriter:
     def _weights(self, name: str, matrix: Array, *, axis: int, levels: int) -> tuple[str, str]:
         """Store a matrix as int8, with a scale for each column (axis 0) or row (axis 1)."""
         scales = np.abs(matrix).max(axis=axis, keepdims=True).clip(min=1e-12) / levels
+        dither = self._rng.uniform(-0.5, 0.5, matrix.shape) if self._rng else 0
+        values = np.round(matrix / scales + dither).clip(-levels, levels).astype(np.int8)
         return (
-            self._constant(f"{name}/int8", np.round(matrix / scales).astype(np.int8)),
+            self._constant(f"{name}/int8", values),
             self._constant(f"{name}/scales", scales[0] if axis == 0 else scales),
         )
 
