@@ -38,8 +38,8 @@ class GraphModule(nn.Module):
             self.bilstm = nn.LSTM(width, width // 2, batch_first=True, bidirectional=True)
 
     def forward(self, tokens: Tensor, edges: Tensor, present: Tensor) -> Tensor:
-        nodes: Tensor = tokens if self._node_features else torch.ones_like(tokens[..., :1])
-        nodes = self.second(self.dropout(F.relu(self.first(nodes, edges))), edges)
+        inputs = tokens if self._node_features else torch.ones_like(tokens[..., :1])
+        nodes: Tensor = self.second(self.dropout(F.relu(self.first(inputs, edges))), edges)
         if self.bilstm is None:
             return nodes
         lengths = present.sum(1).cpu()

@@ -154,7 +154,7 @@ class SpanNetwork(nn.Module):
         # An outer end also scores the tokens that it takes into the span.
         in_left = SUM_SCALE * terms[4] * (from_left <= 0)
         in_right = SUM_SCALE * terms[5] * (from_right >= 0)
-        logits: Tensor = torch.stack(
+        logits = torch.stack(
             [terms[0] + in_left - in_left.cumsum(-1), terms[1] + in_right.cumsum(-1), *terms[2:4]],
             dim=-1,
         )
@@ -171,8 +171,8 @@ class SpanNetwork(nn.Module):
             ],
             dim=-1,
         )
-        logits = logits + bias
-        return logits.masked_fill(allowed == 0, MASKED).transpose(2, 3)
+        masked: Tensor = (logits + bias).masked_fill(allowed == 0, MASKED)
+        return masked.transpose(2, 3)
 
 
 def _heads(projected: Tensor) -> Tensor:
