@@ -202,6 +202,15 @@ def test_the_listing_disarms_control_characters():
     assert "Fog" in text and "\x1b" not in text and "\x07" not in text
 
 
+def test_the_reason_after_a_concession_is_a_cause():
+    result = story("[e Costs fell] [s despite] [c higher rents, due to lower wages].")
+    groups = CausalGraph(result).causes("costs").groups
+    assert [(group.kind, answer.label) for group in groups for answer in group.answers] == [
+        ("causes", "lower wages"),
+        ("counteracts", "higher rents"),
+    ]
+
+
 def test_a_real_filing_explains_its_fuel_expense(corpora):
     filing = corpora.parent / "documents" / "mdna" / "dal-0000027904-20-000004.txt"
     lines = [line for line in filing.read_text("utf-8").splitlines() if "Fuel expense de" in line]

@@ -52,8 +52,9 @@ def test_targets_decode_back_to_the_labels(encoder):
     for document in DOCUMENTS[:2]:
         (example,), lost = make_examples(document, encoder, 0)
         rows = np.array(example.rows)
+        size = len(example.window)
         perfect = Proposals(
-            rows[:, :3], np.ones(len(rows)), np.eye(len(example.window))[rows[:, 3:]]
+            rows[:, :3], np.ones(len(rows)), np.eye(size)[rows[:, 3:]], np.zeros((size, 3))
         )
         assert (decode(document.text, example.window, perfect, 0), lost) == (
             list(document.relations),
@@ -78,5 +79,8 @@ def test_no_training_passage_resembles_a_probe():
 
 
 def test_the_projects_recipes_parse():
-    recipes = [read_recipe(path) for path in (ROOT / "recipes").glob("*.toml")]
-    assert recipes and all(recipe.data and recipe.model["encoder"] for recipe in recipes)
+    paths = [
+        path for path in (ROOT / "recipes").rglob("*.toml") if path.parent.name != "experiments"
+    ]
+    recipes = list(map(read_recipe, paths))
+    assert recipes and all(r.data and r.model.keys() & {"encoder", "init"} for r in recipes)

@@ -39,6 +39,11 @@ _EXPLAINS = re.compile(
     |(?:{_EXTENT}\s+)*(?:result(?:ed|s)\s+from|reflect(?:s|ed)|relate[sd]\s+to(?<!related\sto)))\b""",
     _FLAGS,
 )
+_CONCESSION = re.compile(r"\b(?:despite|in\s+spite\s+of)\s+$", _FLAGS)
+_MAIN_REASON = re.compile(
+    rf",\s+(?:{_EXTENT}\s+)?(?:due\s+to|owing\s+to|driven\s+by|(?:because|as\s+a\s+result)\s+of)\b",
+    _FLAGS,
+)
 _NOT_BEFORE = re.compile(r"(?:\bnot|n['’]t)\s+(?:\w+\s+)?$")
 _WORD_BEFORE = re.compile(r"(\w+)\s+$")
 
@@ -54,14 +59,16 @@ def read_claims(text: str, relation: Relation, following: list[Range]) -> Iterat
     """`following` is the rest of the relation's sentence and the next one, if they are its own."""
     cause, effect = _range(relation.cause_referent or relation.cause), _effect(text, relation)
     cause, effect = _inner_link(text, relation, cause, effect)
+    conceded, cause = _after_concession(text, cause)
     cause, against = _parted(text, cause)
+    against += conceded
     effect, against_effect = _parted(text, effect)
     if against_effect and relation.effect.end <= relation.cause.start and _is_aside(text, effect):
         effect, against_effect = against_effect[-1], []
     causes = _items(text, cause) or ([] if against else [Mention.unread(relation.cause)])
     effects = _items(text, effect, _verb(text, relation)) or [Mention.unread(relation.effect)]
     against += against_effect + _trailing(text, following)
-    counteracts = _is_offsetting(text, relation)
+    counteracts = not conceded and _is_offsetting(text, relation)
     factors = [item for stretch in against for item in _items(text, stretch)]
     for target in effects:
         yield from (Claim(item, target, counteracts) for item in causes)
@@ -101,6 +108,15 @@ def _inner_link(text: str, relation: Relation, cause: Range, effect: Range) -> t
         for b in given
     )
     return (link.end(), cause[1]), effect if agrees else opening
+
+
+def _after_concession(text: str, cause: Range) -> tuple[list[Range], Range]:
+    """In "... despite [X, due to Y]", X is conceded and Y is the cause."""
+    start, end = cause
+    reason = _MAIN_REASON.search(text, start, end)
+    if reason and _CONCESSION.search(text, max(0, start - 20), start):
+        return [(start, reason.start())], (reason.end(), end)
+    return [], cause
 
 
 def _parted(text: str, stretch: Range) -> tuple[Range, list[Range]]:
