@@ -15,11 +15,15 @@ class SetupError(CauselinkError):
     """An option, model, recipe or installation is wrong, so nothing can run."""
 
 
-def require_train_extra(purpose: str) -> None:
-    """Fail with the install command unless the packages of the `train` extra are present."""
-    needed = ("torch", "transformers", "accelerate", "safetensors", "onnx", "scipy", "conllu")
-    if missing := [name for name in needed if find_spec(name) is None]:
+def require_extra(extra: str, purpose: str, *packages: str) -> None:
+    """Fail with the install command unless all of `packages` are present."""
+    if missing := [name for name in packages if find_spec(name) is None]:
         raise SetupError(
-            f"{purpose} needs the 'train' extra ({', '.join(missing)} not installed). "
-            'In a clone of causelink, run: pip install ".[train]"'
+            f"{purpose} needs the '{extra}' extra ({', '.join(missing)} not installed). "
+            f'In a clone of causelink, run: pip install ".[{extra}]"'
         )
+
+
+def require_train_extra(purpose: str) -> None:
+    needed = ("torch", "transformers", "accelerate", "safetensors", "onnx", "scipy", "conllu")
+    require_extra("train", purpose, *needed)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from causelink.integrations.extras import require_extra
+from causelink.errors import require_extra
 from causelink.result import Result
 
 if TYPE_CHECKING:

@@ -15,9 +15,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from causelink.errors import SetupError
+from causelink.errors import SetupError, require_extra
 from causelink.extractor import Extractor
-from causelink.integrations.extras import require_extra
 from causelink.models.folder import CONFIG, read_config
 from causelink.models.loading import model_folder
 from causelink.result import Result
