@@ -10,6 +10,7 @@ import click
 from causelink.cli.progress import progress_bar
 from causelink.errors import InputError, SetupError
 from causelink.provenance import write_results
+from causelink.writers.output import protect_inputs
 
 if TYPE_CHECKING:
     from causelink.document import AnnotatedDocument
@@ -40,9 +41,8 @@ def evaluate(*, as_json: bool, output: Path | None, **options: Any) -> None:
         options["model"] or options["domain"] or options["threshold"] is not None
     ):
         raise click.UsageError("--model, --domain and --threshold do not go with --predictions.")
-    for path in (Path(options["gold"]), options["predictions"]):
-        if output and path and output.resolve() == path.resolve():
-            raise SetupError(f"{output} is also an input. Write the results somewhere else.")
+    if output:
+        protect_inputs(output, filter(None, (Path(options["gold"]), options["predictions"])))
     scores, context = _evaluate(**options)
     if output:
         write_results(output, {"kind": "evaluation", **context, "scores": scores})

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from causelink.cli.terminal import report
-from causelink.errors import InputError, SetupError
+from causelink.errors import InputError
 from causelink.readers.results import read_results
 from causelink.result import Result
+from causelink.writers.output import protect_inputs
 
 
 class SavedResults:
@@ -31,7 +32,5 @@ class SavedResults:
         return bool(self.failures) and not self.documents
 
     def protect(self, outputs: Iterable[Path]) -> None:
-        inputs = [path for path in map(Path, self.paths) if path.exists()]
         for output in outputs:
-            if output.exists() and any(map(output.samefile, inputs)):
-                raise SetupError(f"{output} is also an input. Write somewhere else.")
+            protect_inputs(output, map(Path, self.paths))

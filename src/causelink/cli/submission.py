@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from causelink.cli.terminal import report
-from causelink.errors import SetupError
+from causelink.writers.output import protect_inputs
 
 
 @click.command()
@@ -18,8 +18,7 @@ def submission(texts: Path, output: Path, model: str, domain: str) -> None:
     from causelink.models.loading import load_model
     from causelink.submission import fill_in
 
-    if output.resolve() == texts.resolve():
-        raise SetupError(f"{output} is also the input. Write the submission somewhere else.")
+    protect_inputs(output, [texts])
     table, gaps = fill_in(texts, load_model(model), domain)
     output.write_text(table, encoding="utf-8", newline="")
     if gaps:

@@ -11,6 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import TextIO
 
+from causelink.errors import SetupError
 from causelink.result import Result
 from causelink.writers.listing import write_listing
 
@@ -69,3 +70,9 @@ def flush_to_disk(path: Path) -> None:
     """Some file systems admit only now that they are full."""
     with path.open("ab") as file:
         os.fsync(file.fileno())
+
+
+def protect_inputs(output: Path, inputs: Iterable[Path]) -> None:
+    """Refuse an output that is one of the inputs, under any name."""
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise SetupError(f"{output} is also an input. Write somewhere else.")
