@@ -1,10 +1,14 @@
 """What goes into extraction and training."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
+from causelink.errors import InputError
 from causelink.result import Relation
+
+Pair = tuple[int, int]
+"""Two of a document's events, by their indexes."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -17,6 +21,24 @@ class Document:
     meta: Mapping[str, Any] = field(default_factory=dict)
     page_starts: tuple[int, ...] = ()
     """Where in `text` each page begins, if the source has pages. The first is 0."""
+    events: Sequence[tuple[int, int]] | None = None
+    """The start and end of each event to link. None leaves it to the model to detect them."""
+
+    def __post_init__(self) -> None:
+        for number, (start, end) in enumerate(self.events or ()):
+            if problem := _problem(self.text, start, end):
+                raise InputError(
+                    f"event {number} ({start}-{end}) of '{self.id}' {problem}. Give each event a "
+                    "start before its end, counted in characters of the text from 0."
+                )
+
+
+def _problem(text: str, start: int, end: int) -> str | None:
+    if end < start:
+        return "is reversed"
+    if start < 0 or end > len(text):
+        return f"lies outside the text's {len(text)} characters"
+    return None if text[start:end].strip() else "is empty"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +52,32 @@ class GoldRow:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class EventLabels:
+    """What a corpus says about a document's `events`, which are in text order."""
+
+    links: frozenset[Pair] = frozenset()
+    """Cause and effect. A link whose direction is not known is here both ways."""
+    unknown: frozenset[Pair] = frozenset()
+    """Pairs, the earlier first, that the labels say nothing about."""
+    chains: tuple[frozenset[int], ...] = ()
+    """Mentions of one event."""
+    sentences: tuple[tuple[int, int], ...] | None = None
+    group: str = ""
+    """The topic or article. Splits keep a group together."""
+    listing: tuple[int, ...] = ()
+    """Each event's number in the corpus's file."""
+    swapped: frozenset[Pair] = frozenset()
+    """The pairs that the protocol `iccl-code` shows in reverse."""
+    within_sentence: bool = False
+    """Whether only pairs within a sentence count."""
+    marks: Literal["all", "some sentences", "some events"] = "all"
+    """How much of the text was searched for events."""
+
+    def linked(self, a: int, b: int) -> bool:
+        return (a, b) in self.links or (b, a) in self.links
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class AnnotatedDocument(Document):
     """A text with all of its gold relations. No relations means that it is not causal."""
 
@@ -38,5 +86,6 @@ class AnnotatedDocument(Document):
     """One for each relation, or none if the corpus has no rows."""
     marks_signals: bool = False
     """Whether a missing signal means that there is none, rather than that nobody looked."""
+    event_labels: EventLabels | None = None
     unusable: tuple[str, ...] = ()
     """One line for each label in the file that could not become a relation."""

@@ -24,6 +24,6 @@ def require_extra(extra: str, purpose: str, *packages: str) -> None:
         )
 
 
-def require_train_extra(purpose: str) -> None:
+def require_train_extra(purpose: str, *also: str) -> None:
     needed = ("torch", "transformers", "accelerate", "safetensors", "onnx", "scipy", "conllu")
-    require_extra("train", purpose, *needed)
+    require_extra("train", purpose, *needed, *also)

@@ -12,6 +12,7 @@ from causelink.errors import CauselinkError
 
 if TYPE_CHECKING:
     from causelink.corpora.catalogue import Corpus
+    from causelink.document import AnnotatedDocument
 
 
 @click.group(invoke_without_command=True)
@@ -59,9 +60,13 @@ def download(names: tuple[str, ...]) -> None:
 def check(names: tuple[str, ...]) -> None:
     """Verify the checksums of the named corpora, or all, and count what each split holds."""
 
+    def labels(document: "AnnotatedDocument") -> int:
+        links = document.event_labels.links if document.event_labels else ()
+        return len(document.relations) or len(set(map(frozenset, links)))
+
     def count(corpus: "Corpus") -> str:
         return "ok; " + "; ".join(
-            f"{split} {len(part)} texts, {sum(len(d.relations) for d in part)} relations"
+            f"{split} {len(part)} texts, {sum(map(labels, part))} relations"
             for split, part in corpus.load().items()
             if part
         )

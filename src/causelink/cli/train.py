@@ -44,13 +44,14 @@ def train(
     """
     require_train_extra("Training")
     recipe, base = _recipe(files, profile, init, domain)
+    from causelink.models.folder import METHODS
     from causelink.training import pretrained, run
 
     pretrained.quieten()
     output = output or Path("runs", files[0].resolve().stem + ("-trial" if max_batches else ""))
     results = run.train(recipe, base, output, device=device, max_batches=max_batches)
     _print_scores(results)
-    if recipe.method == "span_model":
+    if "onnx" in METHODS[recipe.method]:
         click.echo(f"Next: causelink export {output} -o MODEL_FOLDER")
     else:
         click.echo(f"Next: causelink extract INPUT --model {output / run.MODEL}")
@@ -67,8 +68,9 @@ def _print_scores(results: dict[str, Any]) -> None:
         if best["score"] <= results["before"]["score"]:
             report("warning", "Fine-tuning did not help. Label more texts, or keep the old model.")
     if "test" in results:
-        for name in ("f1", "exact_match"):
-            click.echo(f"{100 * results['test']['default'][name]:5.1f}  {name} on the test fold")
+        for name, value in results["test"]["default"].items():
+            if name in ("f1", "exact_match", "directed_f1"):
+                click.echo(f"{100 * value:5.1f}  {name} on the test fold")
 
 
 def _recipe(

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from causelink.corpora.fincausal import read_fincausal_negatives
 from causelink.corpora.formats import FORMATS
-from causelink.corpora.splits import SPLITS, split_of
+from causelink.corpora.splits import SPLITS, group_of, split_of
 from causelink.document import AnnotatedDocument
 from causelink.errors import SetupError
 from causelink.models.folder import file_sha256
@@ -33,10 +33,12 @@ class Corpus:
     folder: str
     format: str
     domain: str
-    files: dict[str, str]
+    task: str = "spans"
+    files: dict[str, str] = field(default_factory=dict)
     test_files: dict[str, str] = field(default_factory=dict)
     test_share: float = 0.0
     validation_share: float = 0.1
+    validation_groups: list[str] = field(default_factory=list)
 
     @property
     def checksums(self) -> dict[str, str]:
@@ -59,7 +61,14 @@ class Corpus:
                 f"{self.path(name)} is {fault}. Run `causelink data download {self.name}`, or set "
                 "CAUSELINK_DATA to the folder that holds the corpora."
             )
-        splits = split_documents(self._read(self.files), self.test_share, self.validation_share)
+        documents = self._read(self.files)
+        if self.validation_groups:
+            splits: Splits = {name: [] for name in SPLITS}
+            for document in documents:
+                fixed = group_of(document) in self.validation_groups
+                splits["validation" if fixed else "train"].append(document)
+        else:
+            splits = split_documents(documents, self.test_share, self.validation_share)
         splits["test"] += self._read(self.test_files)
         return splits
 
@@ -72,7 +81,7 @@ class Corpus:
 def split_documents(documents: list[AnnotatedDocument], test: float, validation: float) -> Splits:
     splits: Splits = {name: [] for name in SPLITS}
     for document in documents:
-        splits[split_of(document.text, test=test, validation=validation)].append(document)
+        splits[split_of(group_of(document), test=test, validation=validation)].append(document)
     return splits
 
 
@@ -80,8 +89,16 @@ def split_documents(documents: list[AnnotatedDocument], test: float, validation:
 def catalogue() -> dict[str, Corpus]:
     path = Path(__file__).with_suffix(".toml")
     return {
-        name: parse_settings(Corpus, {"name": name, **table}, str(path))
+        name: parse_settings(Corpus, {"name": name, **table, **_long_lists(name)}, str(path))
         for name, table in tomllib.loads(path.read_text(encoding="utf-8")).items()
+    }
+
+
+def _long_lists(name: str) -> dict[str, dict[str, str]]:
+    """A corpus of hundreds of files has them in `checksums/NAME.KEY`, as sha256sum prints them."""
+    return {
+        path.suffix[1:]: {line[66:]: line[:64] for line in path.read_text("utf-8").splitlines()}
+        for path in Path(__file__).with_name("checksums").glob(f"{name}.*")
     }
 
 

@@ -7,10 +7,13 @@ from pathlib import Path
 
 from causelink.corpora.brat import read_brat
 from causelink.corpora.causal_news import read_causal_news
+from causelink.corpora.causal_timebank import read_causal_timebank
 from causelink.corpora.common import strict_json_rows
 from causelink.corpora.doccano import read_doccano
+from causelink.corpora.eventstoryline import read_eventstoryline
 from causelink.corpora.fincausal import read_fincausal
 from causelink.corpora.label_studio import read_label_studio
+from causelink.corpora.meci import read_meci
 from causelink.corpora.records import read_records
 from causelink.corpora.semeval import read_semeval
 from causelink.document import AnnotatedDocument
@@ -29,6 +32,9 @@ FORMATS: dict[str, tuple[Reader, str]] = {
     "causal-news": (read_causal_news, ".csv"),
     "label-studio": (read_label_studio, ".json"),
     "semeval": (read_semeval, ".txt"),
+    "eventstoryline": (read_eventstoryline, ".xml"),
+    "causal-timebank": (read_causal_timebank, ".zip"),
+    "meci": (read_meci, ".tsvx"),
 }
 
 
@@ -59,6 +65,8 @@ def detect_format(path: Path) -> str:
     head = read_text(file).lstrip()[:2000].lower()
     if file.suffix.lower() == ".ann":
         return "brat"
+    if file.suffix.lower() == ".tsvx":
+        return "meci"
     if re.match(r"\[\s*[{\]]", head):
         return "label-studio"
     if head.startswith("{") or file.suffix.lower() == ".jsonl":

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from causelink.corpora.common import expecting, gold_span, offset, strict_json_rows, text_of
+from causelink.corpora.events import event_labels
 from causelink.document import AnnotatedDocument
 from causelink.errors import InputError
 from causelink.readers.decoding import read_text
@@ -49,6 +50,12 @@ def _document(row: dict[str, Any], text: str, path: Path, line: int) -> Annotate
             raise ValueError(f"the offsets of {fields['text']!r} select {found.text!r}")
         return found
 
+    relations = row.get("relations", []) if "event_links" in row else row["relations"]
+    events, labels = None, None
+    if "event_links" in row:
+        spans = dict(enumerate(map(span, row["events"])))
+        links = [(link["cause"], link["effect"]) for link in row["event_links"]]
+        events, labels = event_labels({n: (s.start, s.end) for n, s in spans.items()}, links)
     return AnnotatedDocument(
         id=str(row.get("id", f"{path.name}:{line}")),
         text=text,
@@ -60,7 +67,9 @@ def _document(row: dict[str, Any], text: str, path: Path, line: int) -> Annotate
                 signal=span(fields["signal"]) if fields.get("signal") else None,
                 score=float(fields.get("score", 1)),
             )
-            for fields in row["relations"]
+            for fields in relations
         ),
-        marks_signals=all("signal" in fields for fields in row["relations"]),
+        marks_signals=all("signal" in fields for fields in relations),
+        events=events,
+        event_labels=labels,
     )

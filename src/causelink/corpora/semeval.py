@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from causelink.corpora.common import expecting, gold_span, strip_tags
-from causelink.document import AnnotatedDocument
+from causelink.document import AnnotatedDocument, EventLabels
 from causelink.readers.decoding import numbered_lines, read_text
 from causelink.result import Relation
 
@@ -32,4 +32,10 @@ def read_semeval(paths: Iterable[Path]) -> Iterator[AnnotatedDocument]:
                 text=text,
                 source=str(path),
                 relations=(Relation(cause=spans[tags[0]], effect=spans[tags[1]]),) if tags else (),
+                events=tuple((span.start, span.end) for span in spans.values()),
+                event_labels=EventLabels(
+                    links=frozenset([(0, 1) if tags[0] == "e1" else (1, 0)] if tags else []),
+                    sentences=((0, len(text)),),
+                    marks="some events",
+                ),
             )

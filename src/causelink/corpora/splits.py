@@ -18,6 +18,11 @@ def text_key(text: str) -> str:
     return "".join(_WORD.findall(text.casefold()))
 
 
+def group_of(document: AnnotatedDocument) -> str:
+    """What must stay on one side of a split: a topic or an article, or else the text."""
+    return (document.event_labels and document.event_labels.group) or document.text
+
+
 def split_of(text: str, *, test: float, validation: float) -> str:
     """Put the share `test` of all texts into test, and `validation` of the rest into validation."""
     digest = hashlib.sha256(text_key(text).encode()).digest()

@@ -13,8 +13,19 @@ from causelink.spans.finder import Domain
 FORMAT = 1
 CONFIG, TOKENIZER, CARD = "config.json", "tokenizer.json", "README.md"
 WEIGHTS = {"onnx": "model.onnx", "torch": "model.safetensors"}
-METHODS = {"span_model": ("onnx", "torch"), "dependency_tagger": ("torch",)}
+LINKER, DEMONSTRATIONS = "linker.onnx", "demonstrations.json"
+METHODS = {
+    "span_model": ("onnx", "torch"),
+    "dependency_tagger": ("torch",),
+    "event_model": ("onnx", "torch"),
+    "iccl": ("torch",),
+}
+_FURTHER_FILES = {("event_model", "onnx"): (LINKER,), ("iccl", "torch"): (DEMONSTRATIONS,)}
 REMEDY = "Copy the folder again, or write a new one with `causelink export`."
+
+
+def task_of(method: str) -> str:
+    return "events" if method in ("event_model", "iccl") else "spans"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,12 +45,17 @@ class ModelConfig:
     sha256: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if self.task != "spans" or self.backend not in METHODS.get(self.method, ()):
+        if self.task != task_of(self.method) or self.backend not in METHODS.get(self.method, ()):
             raise ValueError(
                 f"this version cannot run task '{self.task}' by method '{self.method}' on "
                 f"backend '{self.backend}'. Upgrade causelink"
             )
         check_range(self, 8, 8190, "window_tokens", "max_tokens")
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        further = _FURTHER_FILES.get((self.method, self.backend), ())
+        return TOKENIZER, WEIGHTS[self.backend], *further
 
     def identity(self) -> dict[str, Any]:
         """What a results file records about the model."""
@@ -63,7 +79,7 @@ def read_config(folder: Path) -> ModelConfig:
             "Upgrade causelink."
         )
     config = parse_settings(ModelConfig, table, str(path))
-    for name in (TOKENIZER, WEIGHTS[config.backend]):
+    for name in config.files:
         if not (folder / name).is_file():
             raise SetupError(f"{folder / name} is missing. {REMEDY}")
         if file_sha256(folder / name) != config.sha256.get(name):
@@ -73,7 +89,7 @@ def read_config(folder: Path) -> ModelConfig:
 
 def write_config(folder: Path, config: ModelConfig) -> None:
     """Finish a folder that already holds its tokenizer and weights."""
-    sums = {name: file_sha256(folder / name) for name in (TOKENIZER, WEIGHTS[config.backend])}
+    sums = {name: file_sha256(folder / name) for name in config.files}
     text = json.dumps(asdict(config) | {"sha256": sums}, indent=2)
     (folder / CONFIG).write_text(text + "\n", encoding="utf-8")
 

@@ -1,19 +1,25 @@
 """Open a model by name or folder."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tokenizers import Tokenizer
 
 from causelink.errors import CauselinkError, SetupError, require_train_extra
-from causelink.models.folder import REMEDY, TOKENIZER, WEIGHTS, ModelConfig, read_config
+from causelink.events.finder import EventFinder
+from causelink.events.linker import Linker
+from causelink.events.pieces import PieceEncoder
+from causelink.models.folder import LINKER, REMEDY, TOKENIZER, WEIGHTS, ModelConfig, read_config
 from causelink.models.onnx_backend import OnnxBackend
 from causelink.provenance import usable_cores
 from causelink.spans.encode import WindowEncoder
 from causelink.spans.finder import Backend, Domain, Finder, SpanFinder
 
 BUNDLED = {"small": Path(__file__).parent / "bundled" / "span-small"}
+BUNDLED_EVENTS = {"small": Path(__file__).parent / "bundled" / "event-small"}
 
 
 @dataclass(frozen=True)
@@ -22,17 +28,34 @@ class SpanModel:
     find: Finder
 
     def domain(self, name: str) -> Domain:
-        if name not in self.config.domains:
-            raise SetupError(
-                f"The model '{self.config.name}' has no domain '{name}'. "
-                f"Choose from: {', '.join(self.config.domains)}."
-            )
-        return self.config.domains[name]
+        return _domain(self.config, name)
 
 
-def model_folder(model: str | os.PathLike[str]) -> Path:
+@dataclass(frozen=True)
+class EventModel:
+    config: ModelConfig
+    link: Linker
+
+    def domain(self, name: str, *, or_first: bool = False) -> Domain:
+        """The span model's domains do not bear on events, so there the first one stands in."""
+        if name not in self.config.domains and (or_first or name in ("general", "finance")):
+            name = next(iter(self.config.domains))
+        return _domain(self.config, name)
+
+
+def _domain(config: ModelConfig, name: str) -> Domain:
+    if name not in config.domains:
+        raise SetupError(
+            f"The model '{config.name}' has no domain '{name}'. "
+            f"Choose from: {', '.join(config.domains)}."
+        )
+    return config.domains[name]
+
+
+def model_folder(model: str | os.PathLike[str], task: str = "spans") -> Path:
     """Find a bundled model or a folder. A name is never looked up on a hub."""
-    folder = BUNDLED[model] if isinstance(model, str) and model in BUNDLED else Path(model)
+    bundled = BUNDLED if task == "spans" else BUNDLED_EVENTS
+    folder = bundled[model] if isinstance(model, str) and model in bundled else Path(model)
     if not folder.is_dir():
         raise SetupError(
             f"There is no model '{model}'. Give a bundled model ({', '.join(BUNDLED)}) or the "
@@ -41,12 +64,13 @@ def model_folder(model: str | os.PathLike[str]) -> Path:
     return folder
 
 
+def own_task(model: str | os.PathLike[str]) -> str | None:
+    """The task of a folder. None for a bundled name, which has a model for each."""
+    return None if model in BUNDLED else read_config(model_folder(model)).task
+
+
 def load_model(model: str | os.PathLike[str]) -> SpanModel:
-    folder = model_folder(model)
-    config = read_config(folder)
-    if config.backend == "torch":
-        require_train_extra(f"The PyTorch model in {folder}")
-    try:
+    with _opening(model, "spans") as (folder, config):
         if config.method == "span_model":
             return SpanModel(config, _span_finder(folder, config))
         from causelink.training.dependency_tagger.finder import GatedTagger, load_tagger
@@ -54,10 +78,43 @@ def load_model(model: str | os.PathLike[str]) -> SpanModel:
         gate = load_model("small")
         find = GatedTagger(load_tagger(folder, config), gate.find)
         return SpanModel(replace(config, domains=gate.config.domains), find)
+
+
+def load_event_model(model: str | os.PathLike[str]) -> EventModel:
+    with _opening(model, "events") as (folder, config):
+        if config.method == "iccl":
+            from causelink.training.iccl.finder import GuidedIccl, load_iccl
+
+            guide = load_event_model("small")
+            link = GuidedIccl(load_iccl(folder, config), guide.link, guide.domain("general"))
+            return EventModel(config, link)
+        encoder = piece_encoder(folder, config)
+        if config.backend == "torch":
+            from causelink.training.event_model.backend import load_network, torch_finder
+
+            return EventModel(config, torch_finder(load_network(folder, config), encoder))
+        read, pairs = OnnxBackend(folder / WEIGHTS["onnx"]), OnnxBackend(folder / LINKER)
+        return EventModel(config, EventFinder(encoder, read, pairs, usable_cores()))
+
+
+@contextmanager
+def _opening(model: str | os.PathLike[str], task: str) -> Iterator[tuple[Path, ModelConfig]]:
+    folder = model_folder(model, task)
+    config = read_config(folder)
+    if config.task != task:
+        raise SetupError(f"The model in {folder} finds {config.task}. Give one that finds {task}.")
+    if config.backend == "torch":
+        require_train_extra(f"The PyTorch model in {folder}")
+    try:
+        yield folder, config
     except CauselinkError:
         raise
     except Exception as error:  # tokenizers and ONNX Runtime raise nothing more specific
         raise SetupError(f"The model in {folder} cannot be loaded ({error}). {REMEDY}") from error
+
+
+def piece_encoder(folder: Path, config: ModelConfig) -> PieceEncoder:
+    return PieceEncoder(Tokenizer.from_file(str(folder / TOKENIZER)), config.max_tokens)
 
 
 def _span_finder(folder: Path, config: ModelConfig) -> SpanFinder:
@@ -75,7 +132,8 @@ def window_encoder(folder: Path, config: ModelConfig) -> WindowEncoder:
 
 def _backend(folder: Path, config: ModelConfig) -> Backend:
     if config.backend == "torch":
-        from causelink.training.span_model.backend import TorchBackend, load_network
+        from causelink.training.span_model.backend import load_network
+        from causelink.training.torch_backend import TorchBackend
 
         return TorchBackend(load_network(folder, config))
     return OnnxBackend(folder / WEIGHTS["onnx"])

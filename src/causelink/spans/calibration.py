@@ -15,7 +15,10 @@ class Calibration:
     intercept: float = 0.0
 
     def __call__(self, raw: float) -> float:
-        return float(_sigmoid(self.slope * _log_odds(raw) + self.intercept))
+        return float(self.each(raw))
+
+    def each(self, raw: ArrayLike) -> Array:
+        return _sigmoid(self.slope * _log_odds(raw) + self.intercept)
 
     @classmethod
     def fit(cls, raw: Sequence[float], right: Sequence[bool]) -> "Calibration":

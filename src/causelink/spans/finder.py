@@ -1,19 +1,15 @@
 """Texts to relations, through any backend that runs the span network."""
 
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from causelink.result import Relation
 from causelink.spans.calibration import Calibration
 from causelink.spans.decode import Proposals, decode, distinct, weigh_by_tags
 from causelink.spans.encode import Array, WindowEncoder, batches_by_length, network_inputs
 from causelink.spans.rows import Answer, best_answers
-
-T = TypeVar("T")
-U = TypeVar("U")
+from causelink.threads import in_threads
 
 Backend = Callable[[dict[str, Array]], Sequence[Array]]
 """Takes `network_inputs` and returns the fields of `Proposals`, each with a batch axis."""
@@ -30,6 +26,8 @@ class Domain:
     threshold: float = 0.5
     calibration: Calibration = field(default_factory=Calibration)
     tag_weight: float = 0.0
+    window: int = 0
+    """How many sentences apart an event model may link two events."""
 
 
 class Finder(Protocol):
@@ -70,7 +68,7 @@ class SpanFinder:
             return self.backend(network_inputs(chosen, [domain.index] * len(batch)))
 
         found: list[list[Relation]] = [[] for _ in texts]
-        for batch, outputs in zip(batches, _in_threads(run, batches, self.workers), strict=True):
+        for batch, outputs in zip(batches, in_threads(run, batches, self.workers), strict=True):
             for i, *output in zip(batch, *outputs, strict=True):
                 n, window = windows[i]
                 proposals = weigh_by_tags(Proposals(*output), domain.tag_weight, floor)
@@ -86,17 +84,3 @@ class SpanFinder:
         self, texts: Sequence[str], counts: Sequence[int], domain: Domain
     ) -> list[list[Answer]]:
         return list(map(best_answers, self(texts, replace(domain, threshold=0.0)), counts))
-
-
-def _in_threads(work: Callable[[T], U], items: Sequence[T], workers: int) -> Iterator[U]:
-    """Like `map`. Only a few items run ahead, which bounds memory and the wait after Ctrl-C."""
-    if min(workers, len(items)) < 2:
-        yield from map(work, items)
-        return
-    with ThreadPoolExecutor(workers) as pool:
-        running: deque[Future[U]] = deque()
-        for item in items:
-            running.append(pool.submit(work, item))
-            if len(running) > 2 * workers:
-                yield running.popleft().result()
-        yield from (future.result() for future in running)

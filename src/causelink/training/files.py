@@ -30,9 +30,16 @@ def replacing_folder(target: Path) -> Iterator[Path]:
 
 
 def save_torch_folder(
-    target: Path, network: torch.nn.Module, tokenizer: Tokenizer, config: ModelConfig
+    target: Path,
+    network: torch.nn.Module,
+    tokenizer: Tokenizer,
+    config: ModelConfig,
+    further: dict[str, str] | None = None,
 ) -> None:
+    """`further` holds the contents of any other files, by name."""
     with replacing_folder(target) as folder:
+        for name, text in (further or {}).items():
+            (folder / name).write_text(text, encoding="utf-8")
         save_model(network, str(folder / WEIGHTS["torch"]))
         tokenizer.save(str(folder / TOKENIZER), pretty=False)
         write_config(folder, config)

@@ -1,10 +1,12 @@
 """The methods that a recipe can name."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
 from causelink.training.dependency_tagger.task import TaggerTask
+from causelink.training.event_model.task import EventTask
+from causelink.training.iccl.task import IcclTask
 from causelink.training.loop import Task
 from causelink.training.recipe import Recipe
 from causelink.training.sources import Dataset
@@ -18,12 +20,21 @@ class Method(Task, Protocol):
     def lost(self) -> list[str]:
         """A line for each text or row with labels that the method cannot learn."""
 
-    def test(self) -> dict[str, dict[str, float]]:
-        """Figures of the stored weights on the test fold, for "default" and for any variants."""
+    def test(self) -> dict[str, Any]:
+        """What the results file gains. "test" has the stored weights' figures on the test fold,
+        for "default" and for any variants.
+        """
+
+
+_TASKS: dict[str, Callable[..., Method]] = {
+    "span_model": SpanTask,
+    "dependency_tagger": TaggerTask,
+    "event_model": EventTask,
+    "iccl": IcclTask,
+}
 
 
 def make_task(
     recipe: Recipe, datasets: Sequence[Dataset], *, base: Path, folder: Path, origin: dict[str, Any]
 ) -> Method:
-    task = SpanTask if recipe.method == "span_model" else TaggerTask
-    return task(recipe, datasets, base=base, folder=folder, origin=origin)
+    return _TASKS[recipe.method](recipe, datasets, base=base, folder=folder, origin=origin)

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 from transformers.utils import logging
 
@@ -17,7 +18,7 @@ def quieten() -> None:
 
 
 def load_pretrained(
-    name: str, base: Path, *, layers: int | None, dropout: float
+    name: str, base: Path, *, layers: int | None, dropout: float, kind: Any = AutoModel
 ) -> tuple[PreTrainedModel, Any]:
     """The encoder, cut to its lowest `layers`, and its tokenizer.
 
@@ -36,7 +37,7 @@ def load_pretrained(
         config.num_hidden_layers = layers or config.num_hidden_layers
         # Dropout on attention weights costs a fifth of the training time on a CPU.
         config.hidden_dropout_prob, config.attention_probs_dropout_prob = dropout, 0.0
-        encoder = AutoModel.from_pretrained(location, config=config, dtype=torch.float32)
+        encoder = kind.from_pretrained(location, config=config, dtype=torch.float32)
         tokenizer = AutoTokenizer.from_pretrained(location)
     except (OSError, ValueError) as error:
         reason = str(error).partition("\n")[0]
@@ -53,17 +54,28 @@ def architecture(encoder: PreTrainedModel) -> dict[str, Any]:
     return {key: value for key, value in encoder.config.to_dict().items() if key != "_name_or_path"}
 
 
-def rebuild_encoder(stored: dict[str, Any], attention: str = "sdpa") -> PreTrainedModel:
+def rebuild_encoder(
+    stored: dict[str, Any], attention: str | None = "sdpa", kind: Any = AutoModel
+) -> PreTrainedModel:
     """An encoder with random weights, made without a hub request."""
     config = AutoConfig.for_model(**stored)
-    encoder: PreTrainedModel = AutoModel.from_config(config, attn_implementation=attention)
+    encoder: PreTrainedModel = kind.from_config(config, attn_implementation=attention)
     encoder.pooler = None  # type: ignore[assignment]
     return encoder
 
 
+def mask_id(tokenizer: Tokenizer) -> int:
+    names = ("[MASK]", "<mask>", "<extra_id_0>", "[UNK]", "<unk>")
+    return next(filter(None, map(tokenizer.token_to_id, names)), 0)
+
+
+def longest_input(encoder: PreTrainedModel) -> int:
+    """Four tokens less than it has positions for: two markers, and RoBERTa's offset."""
+    return int(getattr(encoder.config, "max_position_embeddings", 512)) - 4
+
+
 def check_length(encoder: PreTrainedModel, max_tokens: int) -> None:
-    longest = encoder.config.max_position_embeddings - 4  # markers, and RoBERTa's offset
-    if max_tokens > longest:
+    if max_tokens > (longest := longest_input(encoder)):
         raise SetupError(
             f"max_tokens is {max_tokens}, but the encoder reads at most {longest}. "
             "Lower it in the recipe."

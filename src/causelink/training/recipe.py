@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from causelink.errors import SetupError
-from causelink.models.folder import METHODS
+from causelink.models.folder import METHODS, task_of
 from causelink.readers.decoding import read_text
 from causelink.settings import check_range, parse_settings
+
+PROTOCOLS = ("topics", "documents", "iccl-code")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +45,8 @@ class Source:
     fincausal_extent: bool = False
     validation: float | None = None
     validate: bool = True
+    share: float = 1.0
+    within_sentence: bool = False
 
     def __post_init__(self) -> None:
         if (self.corpus is None) == (self.path is None):
@@ -50,7 +54,7 @@ class Source:
         if self.corpus and (self.format or self.texts or self.validation is not None):
             raise ValueError("'format', 'texts' and 'validation' go with 'path', not 'corpus'")
         check_range(self, 0, 100, "weight")
-        check_range(self, 0, 1, "negatives", "join", "validation")
+        check_range(self, 0, 1, "negatives", "join", "validation", "share")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +63,7 @@ class Folds:
     fold: int = 0
     by: str = "text"
     validation: float = 0.1
+    protocol: str = "topics"
 
     def __post_init__(self) -> None:
         check_range(self, 1, 100, "count")
@@ -66,6 +71,8 @@ class Folds:
         check_range(self, 0, 0.9, "validation")
         if self.by not in ("text", "row"):
             raise ValueError(f"by is '{self.by}', but must be 'text' or 'row'")
+        if self.protocol not in PROTOCOLS:
+            raise ValueError(f"there is no protocol '{self.protocol}'. Use: {', '.join(PROTOCOLS)}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,7 +92,13 @@ class Recipe:
             raise ValueError(f"there is no method '{self.method}'. Use: {', '.join(METHODS)}")
         if self.method == "span_model" and self.folds and self.folds.by == "row":
             raise ValueError("a span_model learns a text's relations together. Fold by 'text'")
+        if self.task == "events" and self.folds and self.folds.by == "row":
+            raise ValueError("event corpora have no rows. Choose their folds with 'protocol'")
         check_range(self, 0, 2**32 - 1, "seed")
+
+    @property
+    def task(self) -> str:
+        return task_of(self.method)
 
 
 def fine_tuning_recipe(labels: Sequence[Path], *, init: str, domain: str) -> Recipe:

@@ -91,7 +91,7 @@ def train(
         "history": state.history,
     }
     if any(dataset.test for dataset in datasets):
-        figures |= {"split": "test fold", "test": task.test()}
+        figures |= {"split": "test fold", **task.test()}
     write_results(run / RESULTS, origin | figures)
     return figures
 

@@ -2,7 +2,9 @@
 
 import hashlib
 import logging
+import math
 import os
+import random
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -15,9 +17,13 @@ from causelink.corpora.restyle import with_fincausal_extent
 from causelink.corpora.splits import HeldOut
 from causelink.document import AnnotatedDocument
 from causelink.errors import SetupError
+from causelink.event_evaluation import stored_links
+from causelink.scoring.events import labels_of
 from causelink.scoring.overlap import count_gold
 from causelink.training.folds import fold_splits
+from causelink.training.head_events import with_head_events
 from causelink.training.passages import cut_up
+from causelink.training.protocols import protocol_splits
 from causelink.training.recipe import Recipe, Source
 
 log = logging.getLogger(__name__)
@@ -39,16 +45,17 @@ def load_datasets(recipe: Recipe, base: Path) -> list[Dataset]:
 
     A training text is dropped if it shares a sentence with a validation or test text of any source.
     """
-    loaded = [(source, _splits(source, base)) for source in recipe.data]
-    if folds := recipe.folds:
-        loaded = [
-            (source, fold_splits([*chain(*splits.values())], folds, recipe.seed))
-            for source, splits in loaded
-        ]
+    folds = recipe.folds
+    loaded = [(source, _for_task(recipe, source, _splits(source, base))) for source in recipe.data]
+    folded = 0 if not folds else len(loaded) if recipe.task == "spans" else 1
+    for n, (source, splits) in enumerate(loaded[:folded]):
+        loaded[n] = source, _folded(recipe, source, splits)
+    # These two repeat a paper's split, with all that it leaves on both sides.
+    as_published = folds and (folds.by == "row" or folds.protocol == "iccl-code")
     held_out = HeldOut(
         document
         for source, splits in loaded
-        if not (folds and folds.by == "row")  # a split by row means to share texts
+        if not as_published
         for document in splits["test"] + (splits["validation"] if source.validate else [])
     )
     datasets: list[Dataset] = []
@@ -56,30 +63,30 @@ def load_datasets(recipe: Recipe, base: Path) -> list[Dataset]:
         default = find_corpus(source.corpus).domain if source.corpus else "general"
         domain = source.domain or default
         name = f"{source.corpus or Path(source.path or '').stem} ({domain})"
-        test = splits["test"] if folds else []
+        test = splits["test"] if len(datasets) < folded else []
         report_unusable(name, splits["train"] + splits["validation"] + test)
         train = [document for document in splits["train"] if not held_out.overlaps(document)]
         dataset = Dataset(
             name=name,
             domain=domain,
             source=source,
-            train=train,
+            train=_some(train, source.share, recipe.seed),
             validation=splits["validation"] if source.validate else [],
             test=test,
         )
         log.info(
             "%s: %d texts to train on, %d to validate on, %d dropped for repeating held-out text",
             name,
-            len(train),
+            len(dataset.train),
             len(dataset.validation),
             len(splits["train"]) - len(train),
         )
         if any(other.name == name for other in datasets):
             dataset = replace(dataset, name=f"{name} #{len(datasets) + 1}")
         datasets.append(dataset)
-    # The span model sets its thresholds on validation data.
-    for part in ("train", "validation") if recipe.method == "span_model" else ("train",):
-        if not any(d.relations for dataset in datasets for d in getattr(dataset, part)):
+    # All but the tagger set their thresholds on validation data.
+    for part in ("train",) if recipe.method == "dependency_tagger" else ("train", "validation"):
+        if not any(is_causal(d) for dataset in datasets for d in getattr(dataset, part)):
             raise SetupError(
                 f"The recipe '{recipe.name}' has no relation in its {part} split. "
                 "Add labelled texts, or change a source's 'validation' share."
@@ -96,7 +103,50 @@ def fingerprint(datasets: list[Dataset]) -> str:
                 (d.text, [(r.cause, r.effect, r.signal) for r in d.relations]) for d in documents
             ]
             digest.update(ascii(labels).encode())
+            for document in documents:
+                if document.event_labels:
+                    digest.update(ascii((document.events, stored_links(document))).encode())
     return digest.hexdigest()[:16]
+
+
+def is_causal(document: AnnotatedDocument) -> bool:
+    return bool(document.event_labels.links if document.event_labels else document.relations)
+
+
+def _has_labels(documents: list[AnnotatedDocument]) -> bool:
+    return bool(count_gold(documents)) or any(document.events for document in documents)
+
+
+def _for_task(recipe: Recipe, source: Source, splits: Splits) -> Splits:
+    """Only the labels that the recipe's method learns from."""
+    if recipe.task == "spans":
+        if source.corpus and find_corpus(source.corpus).task != "spans":
+            raise SetupError(f"{source.corpus} has no spans for a {recipe.method}. Leave it out.")
+        return {n: [replace(d, event_labels=None) for d in part] for n, part in splits.items()}
+    if not any(d.events for part in splits.values() for d in part):
+        splits = {name: with_head_events(part) for name, part in splits.items()}
+
+    def scoped(document: AnnotatedDocument) -> AnnotatedDocument:
+        labels = labels_of(document)
+        within = labels.within_sentence or source.within_sentence
+        return replace(document, event_labels=replace(labels, within_sentence=within))
+
+    return {name: list(map(scoped, part)) for name, part in splits.items()}
+
+
+def _folded(recipe: Recipe, source: Source, splits: Splits) -> Splits:
+    assert recipe.folds
+    if recipe.task == "spans":
+        return fold_splits([*chain(*splits.values())], recipe.folds, recipe.seed)
+    if source.corpus and find_corpus(source.corpus).validation_groups:
+        return protocol_splits(splits["train"], splits["validation"], recipe.folds, recipe.seed)
+    return protocol_splits([*chain(*splits.values())], [], recipe.folds, recipe.seed)
+
+
+def _some(documents: list[AnnotatedDocument], share: float, seed: int) -> list[AnnotatedDocument]:
+    """A smaller share is part of every larger one."""
+    order = random.Random(seed).sample(range(len(documents)), len(documents))
+    return [documents[n] for n in sorted(order[: math.ceil(share * len(documents))])]
 
 
 def _splits(source: Source, base: Path) -> Splits:
@@ -114,7 +164,7 @@ def _splits(source: Source, base: Path) -> Splits:
             documents = read_labelled(path, source.format)
         share = 0.1 if source.validation is None else source.validation
         splits = split_documents(documents, 0, share)
-        if 0 < share < 1 and not all(count_gold(splits[part]) for part in ("train", "validation")):
+        if 0 < share < 1 and not all(_has_labels(splits[p]) for p in ("train", "validation")):
             passages = [passage for document in documents for passage in cut_up(document)]
             if len(passages) > len(documents):
                 log.warning(

@@ -115,14 +115,12 @@ class TaggerTask:
     def save_best(self) -> None:
         save_torch_folder(self._folder, self.network, self._tagger.encoder.tokenizer, self._config)
 
-    def test(self) -> dict[str, dict[str, float]]:
+    def test(self) -> dict[str, Any]:
         tagger = load_tagger(self._folder, read_config(self._folder))
         tagger.network.to(self.network.transitions.device)
         documents = [document for dataset in self._datasets for document in dataset.test]
-        return {
-            "default": _scores(tagger, documents),
-            "without Viterbi": _scores(tagger, documents, use_viterbi=False),
-        }
+        plain = _scores(tagger, documents, use_viterbi=False)
+        return {"test": {"default": _scores(tagger, documents), "without Viterbi": plain}}
 
     def _labelled(self, documents: Sequence[AnnotatedDocument]) -> Iterator[tuple[Encoded, Array]]:
         """An example for each relation. Those that cannot be labelled are noted in `lost`."""

@@ -1,6 +1,5 @@
-"""Open and run a span network in PyTorch."""
+"""Open a span network in PyTorch."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import onnx
@@ -8,21 +7,9 @@ import torch
 from safetensors.torch import load_model
 
 from causelink.models.folder import WEIGHTS, ModelConfig
-from causelink.spans.encode import Array
 from causelink.training.pretrained import rebuild_encoder
 from causelink.training.quantize import dequantize
 from causelink.training.span_model.network import SpanNetwork
-
-
-class TorchBackend:
-    def __init__(self, network: SpanNetwork) -> None:
-        self.network = network
-
-    def __call__(self, inputs: dict[str, Array]) -> Sequence[Array]:
-        device = self.network.words.device
-        with torch.inference_mode():
-            tensors = {name: torch.from_numpy(array).to(device) for name, array in inputs.items()}
-            return [output.cpu().numpy() for output in self.network(**tensors)]
 
 
 def load_network(

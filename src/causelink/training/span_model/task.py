@@ -19,18 +19,16 @@ from causelink.spans.finder import SpanFinder
 from causelink.training.batching import epoch_batches
 from causelink.training.files import save_torch_folder
 from causelink.training.loop import Batch
-from causelink.training.pretrained import architecture
+from causelink.training.pretrained import architecture, mask_id
 from causelink.training.recipe import Recipe
 from causelink.training.sources import Dataset
 from causelink.training.span_model.augment import join_some, vary, vary_ending
-from causelink.training.span_model.backend import TorchBackend
 from causelink.training.span_model.start import SpanSettings, starting_point
 from causelink.training.span_model.targets import Example, collate, make_examples, span_loss
 from causelink.training.span_model.tuning import tune
+from causelink.training.torch_backend import TorchBackend
 
 log = logging.getLogger(__name__)
-
-MASK_TOKENS = ("[MASK]", "<mask>", "[UNK]", "<unk>")
 
 
 class SpanTask:
@@ -52,7 +50,7 @@ class SpanTask:
         start = starting_point(settings, list(dict.fromkeys(d.domain for d in datasets)), base)
         self.network, self._encoder = start.network, start.encoder
         self._indexes = {name: domain.index for name, domain in start.domains.items()}
-        self._mask_id = next(filter(None, map(self._encoder.tokenizer.token_to_id, MASK_TOKENS)), 0)
+        self._mask_id = mask_id(self._encoder.tokenizer)
         # A domain without validation data has no tuned threshold, so it serves training only.
         offered = start.tuned | {dataset.domain for dataset in datasets if dataset.validation}
         self._config = ModelConfig(
@@ -91,7 +89,7 @@ class SpanTask:
     def save_best(self) -> None:
         save_torch_folder(self._folder, self.network, self._encoder.tokenizer, self._config)
 
-    def test(self) -> dict[str, dict[str, float]]:
+    def test(self) -> dict[str, Any]:
         model = load_model(self._folder)
         gold = [document for dataset in self._datasets for document in dataset.test]
         answers = [
@@ -102,7 +100,7 @@ class SpanTask:
                 [document.text for document in d.test], row_counts(d.test), model.domain(d.domain)
             )
         ]
-        return {"default": score_answers(gold, answers)}
+        return {"test": {"default": score_answers(gold, answers)}}
 
     def _examples(self, dataset: Dataset, rng: random.Random) -> Iterator[Example]:
         source = dataset.source

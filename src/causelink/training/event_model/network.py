@@ -1,0 +1,96 @@
+"""The event network's reading half. B is the batch, T the tokens and H the encoder's width."""
+
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+from transformers import PreTrainedModel
+
+from causelink.errors import SetupError
+from causelink.training.event_model.linker import DOMAINS, PairLinker
+
+EDGES = 32
+SYNTAX = EDGES + EDGES // 2
+
+
+class Reading(NamedTuple):
+    """What the encoder's layers have made so far."""
+
+    states: list[Tensor]  # [B, T, H] each: the words alone, the middle layer if passed, the last
+    attention: list[Tensor]  # [B, heads, T, T] each, as square roots
+
+
+class EventNetwork(nn.Module):
+    """Besides token vectors, it reads the encoder's attention between tokens. That shows how two
+    words are joined whatever they are, which carries over to new topics.
+    """
+
+    def __init__(self, encoder: PreTrainedModel, *, second_pass: bool, coreference: bool) -> None:
+        super().__init__()
+        if encoder.config.model_type not in ("bert", "roberta", "xlm-roberta"):
+            raise SetupError(
+                f"An event model cannot be built on {encoder.config.model_type}. "
+                "Choose a BERT or RoBERTa encoder."
+            )
+        self.encoder: Any = encoder
+        width, self.heads = encoder.config.hidden_size, encoder.config.num_attention_heads
+        self.depth: int = encoder.config.num_hidden_layers
+        self.edges = nn.Linear(self.depth * self.heads, 2 * EDGES)
+        nn.init.normal_(self.edges.weight, std=0.5)
+        self.gate = nn.Linear(width, EDGES // 2)
+        self.tagger = nn.Sequential(
+            nn.Linear(2 * width, 128), nn.GELU(), nn.Linear(128, 3 * (1 + DOMAINS))
+        )
+        self.linker = PairLinker(width, SYNTAX, second_pass=second_pass, coreference=coreference)
+
+    def forward(self, ids: Tensor, present: Tensor, domain: Tensor) -> tuple[Tensor, ...]:
+        """Token vectors [B, T, 3H], tag probabilities [B, T, 3] and syntax [B, SYNTAX, T, T]."""
+        tokens, tags, syntax = self.finish(self.begin(ids, present, 0), present, domain, 0)
+        return tokens, tags.softmax(-1), syntax
+
+    def begin(self, ids: Tensor, present: Tensor, layers: int) -> Reading:
+        embeddings = self.encoder.embeddings
+        start = Reading([embeddings.word_embeddings(ids), embeddings(input_ids=ids)], [])
+        return self._through(start, present, range(layers))
+
+    def finish(
+        self, reading: Reading, present: Tensor, domain: Tensor, done: int
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Go on after `done` layers. The tags are logits."""
+        states, attention = self._through(reading, present, range(done, self.depth))
+        by_domain = self.tagger(torch.cat(states[1:], -1)).unflatten(-1, (1 + DOMAINS, 3))
+        tags = by_domain[:, :, 0] + by_domain.index_select(2, domain + 1)[:, :, 0]
+        return torch.cat(states, -1), tags, self._syntax(attention, states[-1], present)
+
+    def _through(self, reading: Reading, present: Tensor, layers: range) -> Reading:
+        (*kept, hidden), attention = reading.states, list(reading.attention)
+        padding = (present[:, None, None] - 1) * 1e4
+        for number in layers:
+            if number == self.depth // 2:
+                kept.append(hidden)
+            layer = self.encoder.encoder.layer[number]
+            own = layer.attention.self
+            query, key, value = (
+                part(hidden)
+                .reshape(hidden.shape[0], hidden.shape[1], self.heads, -1)
+                .transpose(1, 2)
+                for part in (own.query, own.key, own.value)
+            )
+            weights = (
+                query @ key.transpose(2, 3) * own.attention_head_size**-0.5 + padding
+            ).softmax(-1)
+            hidden = layer.attention.output((weights @ value).transpose(1, 2).flatten(2), hidden)
+            hidden = layer.output(layer.intermediate(hidden), hidden)
+            attention.append((weights + 1e-4).sqrt())
+        return Reading([*kept, hidden], attention)
+
+    def _syntax(self, attention: list[Tensor], last: Tensor, present: Tensor) -> Tensor:
+        """Learnt edges between two tokens, and paths of two edges through a third: a connective."""
+        maps = torch.cat(attention, 1)
+        mixed = self.edges.weight @ maps.flatten(2) + self.edges.bias[:, None]
+        mixed = mixed.reshape(maps.shape[0], -1, maps.shape[2], maps.shape[3])
+        edges = F.relu(mixed[:, :EDGES] + mixed[:, EDGES:].transpose(2, 3))
+        gates = (self.gate(last).sigmoid() * present[..., None]).transpose(1, 2)[:, :, None]
+        paths = (edges[:, : EDGES // 2] * gates) @ edges[:, EDGES // 2 :].transpose(2, 3)
+        return torch.cat([edges, torch.log1p(paths)], 1)

@@ -1,0 +1,68 @@
+"""Turn span labels into event labels: a relation links the head words of its two spans."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+
+from causelink.corpora.events import event_labels
+from causelink.document import AnnotatedDocument
+from causelink.result import Span
+from causelink.spans.reading import interpret
+from causelink.training.parsing import open_parser
+from causelink.training.parsing.cache import cached_parses
+from causelink.training.parsing.parse import ROOT, Parse
+
+
+def with_head_events(documents: Sequence[AnnotatedDocument]) -> list[AnnotatedDocument]:
+    """Every verb and common noun becomes a mention, so that being one does not give a link away."""
+    parses = cached_parses(open_parser("spacy"), [document.text for document in documents])
+    return list(map(convert, documents, parses))
+
+
+def convert(document: AnnotatedDocument, parse: Parse) -> AnnotatedDocument:
+    """Other pairs across the two spans are unknown. An event link has no stance, so a relation
+    that is denied, or that prevents its effect, links nothing.
+    """
+    words = {n: (word.start, word.end) for n, word in enumerate(parse) if _is_content(parse, n)}
+    links, across = [], []
+    for relation in interpret(document.text, document.relations):
+        if relation.stance == "denied" or relation.polarity == "prevents":
+            continue
+        causes, effects = _inside(parse, relation.cause), _inside(parse, relation.effect)
+        across += product(causes, effects)
+        cause, effect = _head(parse, causes), _head(parse, effects)
+        if cause is not None and effect is not None and cause != effect:
+            links.append((cause, effect))
+            words |= {n: (parse[n].start, parse[n].end) for n in (cause, effect)}
+    events, labels = event_labels(words, links)
+    index = {n: events.index(word) for n, word in words.items()}
+    pairs = [(index[min(pair)], index[max(pair)]) for pair in across if {*pair} <= index.keys()]
+    unknown = frozenset(pair for pair in pairs if not labels.linked(*pair))
+    return replace(
+        document, events=events, event_labels=replace(labels, unknown=unknown, marks="some events")
+    )
+
+
+def _is_content(parse: Parse, n: int) -> bool:
+    """A main verb, or a common noun that does not qualify the next noun."""
+    word = parse[n]
+    kind = "VB" if word.tag.startswith("VB") else "NN" if word.tag in ("NN", "NNS") else None
+    leans = n < word.head <= n + 3 and parse[word.head].tag.startswith(kind or "")
+    return bool(kind) and not leans
+
+
+def _inside(parse: Parse, span: Span) -> list[int]:
+    return [n for n, word in enumerate(parse) if span.start <= word.start < span.end]
+
+
+def _head(parse: Parse, inside: Sequence[int]) -> int | None:
+    """The noun or verb nearest to the root."""
+
+    def depth(n: int) -> int:
+        steps = 0
+        while n != ROOT:
+            n, steps = parse[n].head, steps + 1
+        return steps
+
+    options = [n for n in inside if parse[n].tag.startswith(("NN", "VB"))]
+    return min(options, key=depth, default=None)

@@ -1,0 +1,24 @@
+"""Run a PyTorch module behind the interface that ONNX Runtime has."""
+
+from collections.abc import Sequence
+
+import torch
+
+from causelink.spans.encode import Array
+
+
+class TorchBackend:
+    def __init__(self, network: torch.nn.Module) -> None:
+        self.network = network
+
+    def __call__(self, inputs: dict[str, Array]) -> Sequence[Array]:
+        with torch.inference_mode():
+            outputs = self.network(**as_tensors(inputs, self.network))
+            several = outputs if isinstance(outputs, tuple) else (outputs,)
+            return [output.cpu().numpy() for output in several]
+
+
+def as_tensors(arrays: dict[str, Array], network: torch.nn.Module) -> dict[str, torch.Tensor]:
+    """On the network's device."""
+    device = next(network.parameters()).device
+    return {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
