@@ -22,6 +22,7 @@ bench: $(VENV)/.dev
 
 results: $(VENV)/.core
 	$(BIN)/python benchmarks/accuracy.py
+	$(BIN)/python benchmarks/events.py
 	$(BIN)/python benchmarks/stance.py
 	$(BIN)/python benchmarks/graph.py merge merge-dev
 	$(BIN)/python benchmarks/graph.py merge

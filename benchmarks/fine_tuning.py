@@ -13,7 +13,10 @@ from pathlib import Path
 
 from causelink.cli import main as causelink
 from causelink.corpora.catalogue import data_root
+from causelink.corpora.formats import read_labelled
+from causelink.corpora.splits import group_of
 from causelink.document import AnnotatedDocument
+from causelink.event_evaluation import stored_links
 from causelink.provenance import write_results
 from causelink.result import Relation, Span
 
@@ -22,22 +25,17 @@ SEED = 13
 RESULTS = Path(__file__).parents[1] / "results" / "fine-tuning.json"
 
 
-def article(path: Path) -> str:
-    return path.name.partition("_chunk")[0].rpartition("-")[2]
-
-
-def sentences(path: Path) -> Iterator[AnnotatedDocument]:
-    """A file's sentences, causal or not, with the links that lie inside them."""
-    (_, *parts), *rows = (line.split("\t") for line in path.read_text("utf-8").splitlines())
-    events = {row[1]: (int(row[4]), row[2]) for row in rows if row[0] == "Event"}
-    links = [(events[r[1]], events[r[2]]) for r in rows if r[3] == "CauseEffect"]
-    first = 0
-    for text in parts:
-        pairs = [[Span(at - first, at - first + len(w), w) for at, w in link] for link in links]
-        inside = [p for p in pairs if all(0 <= s.start < s.end <= len(text) for s in p)]
-        relations = tuple(Relation(cause=cause, effect=effect) for cause, effect in inside)
-        yield AnnotatedDocument(id=f"{path.name}@{first}", text=text, relations=relations)
-        first += len(text) + 1
+def sentences(document: AnnotatedDocument) -> Iterator[AnnotatedDocument]:
+    """A document's sentences, causal or not, with the links that lie inside them."""
+    for start, end in document.event_labels.sentences:
+        text = document.text[start:end]
+        pairs = (
+            [Span.of(text, a - start, b - start) for a, b in link]
+            for link in stored_links(document)
+            if all(start <= a and b <= end for a, b in link)
+        )
+        relations = tuple(Relation(cause=cause, effect=effect) for cause, effect in pairs)
+        yield AnnotatedDocument(id=f"{document.id}@{start}", text=text, relations=relations)
 
 
 def save(documents: list[AnnotatedDocument], path: Path) -> None:
@@ -60,13 +58,11 @@ def main(work: Path) -> None:
     def stored(path: Path) -> dict:
         return json.loads(path.read_bytes())
 
-    train, dev = (
-        sorted((data_root() / "meci-en" / part).glob("*.tsvx")) for part in ("train", "dev")
-    )
-    tested = set(map(article, dev))
-    pool = [s for path in train if article(path) not in tested for s in sentences(path)]
+    train, dev = (read_labelled(data_root() / "meci-en" / part) for part in ("train", "dev"))
+    tested = set(map(group_of, dev))
+    pool = [s for d in train if group_of(d) not in tested for s in sentences(d)]
     save(random.Random(SEED).sample(pool, EXAMPLES), work / "labels.jsonl")
-    save([s for path in dev for s in sentences(path)], work / "test.jsonl")
+    save([s for d in dev for s in sentences(d)], work / "test.jsonl")
 
     command("train", work / "labels.jsonl", "--init", "small", "-o", work / "run")
     command("export", work / "run", "-o", work / "model")

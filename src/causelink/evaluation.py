@@ -53,8 +53,12 @@ def row_counts(gold: Sequence[AnnotatedDocument]) -> list[int]:
 
 
 def read_predictions(path: Path, gold: Sequence[AnnotatedDocument]) -> Predictions:
-    """The relations that a file holds for each gold text. Records are found by their text."""
-    by_text = {document.text: document.relations for document in read_labelled(path)}
+    return [document.relations for document in matching_records(path, gold)]
+
+
+def matching_records(path: Path, gold: Sequence[AnnotatedDocument]) -> list[AnnotatedDocument]:
+    """What a file holds for each gold text. Records are found by their text."""
+    by_text = {document.text: document for document in read_labelled(path)}
     absent = [document.id for document in gold if document.text not in by_text]
     if absent and len(absent) == len(gold):
         raise InputError(f"{path}: none of its texts is a gold text. Predict on the gold texts.")
@@ -66,7 +70,7 @@ def read_predictions(path: Path, gold: Sequence[AnnotatedDocument]) -> Predictio
             len(absent),
             absent[0],
         )
-    return [by_text.get(document.text, ()) for document in gold]
+    return [by_text.get(d.text) or AnnotatedDocument(id=d.id, text=d.text) for d in gold]
 
 
 def is_submission(gold: Path, predictions: Path) -> bool:

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
+from pathlib import Path
 
 from causelink.document import AnnotatedDocument, Pair
+from causelink.evaluation import matching_records
 from causelink.events.linker import Candidates, EventText, Linker
 from causelink.scoring.events import Link, count_links, f1, labels_of, link_scores, sentence_finder
 from causelink.spans.finder import Domain
@@ -58,6 +60,11 @@ def score_linker(
         given = {(n, event) for n, candidates in enumerate(found) for event in candidates.events}
         scores["mention_f1"] = float(f1(len(gold & given), len(given), len(gold)))
     return scores
+
+
+def score_predictions(documents: Sequence[AnnotatedDocument], path: Path) -> dict[str, float]:
+    predicted = map(stored_links, matching_records(path, documents))
+    return link_scores(list(map(count_links, documents, predicted)))
 
 
 def stored_links(document: AnnotatedDocument) -> list[Link]:

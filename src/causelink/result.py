@@ -54,6 +54,7 @@ class EventLink:
     cause: int
     effect: int
     score: float = 1.0
+    page: int | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -11,6 +11,7 @@ from causelink.cli.ask import causes, effects
 from causelink.cli.data import data
 from causelink.cli.evaluate import evaluate
 from causelink.cli.experiment import experiment
+from causelink.cli.explain import explain
 from causelink.cli.extract import extract
 from causelink.cli.graph import graph
 from causelink.cli.report import report
@@ -45,6 +46,6 @@ def main() -> None:
 
 
 _USING = (extract, report, graph, causes, effects)
-_RESEARCH = (train, export, evaluate, experiment, submission, data)
+_RESEARCH = (train, export, evaluate, experiment, explain, submission, data)
 for _command in _USING + _RESEARCH:
     main.add_command(_command)

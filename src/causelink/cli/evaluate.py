@@ -29,8 +29,11 @@ _FILE = click.Path(path_type=Path)
 @click.option("--model", metavar="small|FOLDER", help="The model to score. [default: small]")
 @click.option("--predictions", type=_FILE, help="A file to score in place of a model.")
 @click.option(
-    "--metric", type=click.Choice(["overlap", "fincausal"]), default="overlap", show_default=True
+    "--metric",
+    type=click.Choice(["overlap", "fincausal", "events"]),
+    help="[default: events for an event model or event labels, else overlap]",
 )
+@click.option("--detect", is_flag=True, help="An event model must find the mentions itself.")
 @click.option("--domain", metavar="general|finance", help="[default: the corpus's, or general]")
 @click.option("--threshold", type=click.FloatRange(0, 1), help="[default: the model's own]")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with scores as fractions.")
@@ -50,7 +53,7 @@ def evaluate(*, as_json: bool, output: Path | None, **options: Any) -> None:
         click.echo(json.dumps(scores))
     else:
         for name, value in scores.items():
-            click.echo(f"{name:<22}{value if isinstance(value, int) else f'{100 * value:.1f}':>6}")
+            click.echo(f"{name:<26}{value if isinstance(value, int) else f'{100 * value:.1f}':>6}")
 
 
 def _evaluate(
@@ -60,14 +63,16 @@ def _evaluate(
     form: str | None,
     model: str | None,
     predictions: Path | None,
-    metric: str,
+    metric: str | None,
+    detect: bool,
     domain: str | None,
     threshold: float | None,
 ) -> tuple[dict[str, float], dict[str, Any]]:
     """The scores, and what a results file should say about them."""
     from causelink import evaluation
     from causelink.corpora.catalogue import catalogue
-    from causelink.models.loading import load_model
+    from causelink.event_evaluation import score_predictions
+    from causelink.models.loading import load_model, own_task
 
     corpus = catalogue().get(gold)
     if corpus is None and split:
@@ -79,12 +84,24 @@ def _evaluate(
         if metric == "fincausal" and evaluation.is_submission(Path(gold), predictions):
             return evaluation.score_submission(Path(gold), predictions), context
     documents = _read_gold(gold, split, form)
+    domain = domain or (corpus.domain if corpus else "general")
+    only_events = any(d.events for d in documents) and not any(d.relations for d in documents)
+    for_events = only_events or (model and own_task(model) == "events")
+    context["metric"] = metric = metric or ("events" if for_events else "overlap")
+    if metric == "events":
+        if not any(document.events for document in documents):
+            raise InputError(f"{gold} has no labelled events. Choose other data, or a span model.")
+        if predictions:
+            return score_predictions(documents, predictions), context
+        scores, about = _evaluate_events(documents, model or "small", domain, threshold, detect)
+        return scores, context | about
+    if detect:
+        raise click.UsageError("--detect goes with --metric events.")
     if predictions:
         predicted = evaluation.read_predictions(predictions, documents)
         return evaluation.score(documents, predicted, metric), context
 
     loaded = load_model(model or "small")
-    domain = domain or (corpus.domain if corpus else "general")
     settings = loaded.domain(domain)
     texts = [document.text for document in documents]
     context |= {"domain": domain, "model": loaded.config.identity()}
@@ -97,6 +114,35 @@ def _evaluate(
         predicted = loaded.find(texts, settings, bar.advance)
     context["threshold"] = settings.threshold
     return evaluation.score(documents, predicted, metric), context
+
+
+def _evaluate_events(
+    documents: list["AnnotatedDocument"],
+    model: str,
+    domain: str,
+    threshold: float | None,
+    detect: bool,
+) -> tuple[dict[str, float], dict[str, Any]]:
+    from causelink.corpora.catalogue import catalogue
+    from causelink.event_evaluation import score_linker
+    from causelink.models.loading import load_event_model
+
+    loaded = load_event_model(model)
+    if domain not in loaded.config.domains and any(
+        c.domain == domain for c in catalogue().values()
+    ):
+        domain = next(iter(loaded.config.domains))  # a corpus whose conventions it has not learnt
+    settings = loaded.domain(domain)
+    if threshold is not None:
+        settings = replace(settings, threshold=threshold)
+    with progress_bar("Evaluating", 1) as bar:
+        scores = score_linker(documents, loaded.link, settings, detect=detect, advance=bar.advance)
+    return scores, {
+        "domain": domain,
+        "model": loaded.config.identity(),
+        "threshold": settings.threshold,
+        "mentions": "detected" if detect else "given",
+    }
 
 
 def _read_gold(gold: str, split: str, form: str | None) -> list["AnnotatedDocument"]:

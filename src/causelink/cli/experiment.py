@@ -16,7 +16,7 @@ from causelink.errors import require_train_extra
 @click.option("--device", type=click.Choice(["auto", "cpu", "cuda"]), default="auto")
 @click.option("--plan", is_flag=True, help="Estimate the time and write the tables, but no more.")
 def experiment(grid_file: Path, output: Path | None, device: str, plan: bool) -> None:
-    """Train and test a grid of recipes, folds and seeds, and write its tables.
+    """Train and test a grid of recipes, folds and seeds, and write its tables and plots.
 
     Run the same command again to go on where it stopped.
     """
@@ -28,6 +28,8 @@ def experiment(grid_file: Path, output: Path | None, device: str, plan: bool) ->
 
     pretrained.quieten()
     grid, base = read_grid(grid_file), grid_file.parent
+    if any(table.plot for table in grid.tables):
+        require_train_extra("Plotting", "matplotlib")
     results = output or Path("results", grid_file.stem)
     cells = {
         cell.name: cell
@@ -42,6 +44,10 @@ def experiment(grid_file: Path, output: Path | None, device: str, plan: bool) ->
         tables = render_tables(grid, base, results)
         results.mkdir(parents=True, exist_ok=True)
         (results / "tables.md").write_text(tables, encoding="utf-8")
+        for table in (table for table in grid.tables if table.plot):
+            from causelink.training.experiment.plots import draw
+
+            draw(table, base, results)
         return tables
 
     minutes = estimate_seconds(pending, device) / 60

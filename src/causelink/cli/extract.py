@@ -10,13 +10,13 @@ import click
 from causelink.cli.progress import progress_bar
 from causelink.cli.terminal import report
 from causelink.errors import SetupError
+from causelink.extractor import TASKS, checked_tasks
 from causelink.readers.inputs import ReadOptions
 from causelink.runs.formats import check_output
 from causelink.runs.job import Engine, Job, ModelChoice
 from causelink.runs.run import Run, in_this_process
 from causelink.runs.sources import list_sources
 
-TASKS = ("spans",)
 INTERRUPTED = 130  # what a shell reports for Ctrl-C
 
 
@@ -40,7 +40,9 @@ INTERRUPTED = 130  # what a shell reports for Ctrl-C
 @click.option(
     "--threshold", type=float, metavar="P", help="Lowest score kept. [default: the model's own]"
 )
-@click.option("--tasks", metavar="TASK,...", help=f"What to find: {', '.join(TASKS)}.")
+@click.option(
+    "--tasks", default=",".join(TASKS), metavar="TASK,...", show_default=True, help="What to find."
+)
 @click.option(
     "--text-column", default="text", metavar="NAME", help="A table's texts. [default: text]"
 )
@@ -63,7 +65,7 @@ def extract(
     domain: str,
     model: str,
     threshold: float | None,
-    tasks: str | None,
+    tasks: str,
     resume: bool,
     workers: int | None,
     ray: str | None,
@@ -77,9 +79,6 @@ def extract(
     """
     if not inputs and not texts:
         raise click.UsageError('Give a file, a folder, - for standard input, or --text "...".')
-    for task in TASKS if tasks is None else tasks.split(","):
-        if task.strip() not in TASKS:
-            raise SetupError(f"No model here does the task '{task}'. Use: {', '.join(TASKS)}.")
     if output:
         check_output(output)
     elif resume:
@@ -88,7 +87,7 @@ def extract(
         reading=ReadOptions(**reading),
         sources=list_sources(inputs, output),
         texts=texts,
-        model=ModelChoice.of(model, domain, threshold),
+        model=ModelChoice.of(model, domain, threshold, checked_tasks(tasks)),
     )
     try:
         with progress_bar("Extracting", 0) as bar:

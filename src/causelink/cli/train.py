@@ -51,6 +51,8 @@ def train(
     output = output or Path("runs", files[0].resolve().stem + ("-trial" if max_batches else ""))
     results = run.train(recipe, base, output, device=device, max_batches=max_batches)
     _print_scores(results)
+    if recipe.leaks_labels:
+        return
     if "onnx" in METHODS[recipe.method]:
         click.echo(f"Next: causelink export {output} -o MODEL_FOLDER")
     else:
@@ -114,4 +116,4 @@ def export(run: Path, output: Path) -> None:
 
     check = export_run(run, output)
     scores = ", ".join(f"{100 * figures['score']:.1f} in {name}" for name, figures in check.items())
-    click.echo(f"Wrote {output}. Overlap F1 on validation: {scores}.")
+    click.echo(f"Wrote {output}. F1 on validation: {scores}.")

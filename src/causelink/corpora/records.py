@@ -53,7 +53,7 @@ def _document(row: dict[str, Any], text: str, path: Path, line: int) -> Annotate
     relations = row.get("relations", []) if "event_links" in row else row["relations"]
     events, labels = None, None
     if "event_links" in row:
-        spans = dict(enumerate(map(span, row["events"])))
+        spans = dict(enumerate(map(span, row.get("events", ()))))
         links = [(link["cause"], link["effect"]) for link in row["event_links"]]
         events, labels = event_labels({n: (s.start, s.end) for n, s in spans.items()}, links)
     return AnnotatedDocument(

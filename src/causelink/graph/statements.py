@@ -79,7 +79,7 @@ class _Reader:
             ):
                 continue
             claim = Claim(self._event(cause, mentions), self._event(effect, mentions))
-            page = next((r.page for r in around), None)
+            page = link.page or next((r.page for r in around), None)
             relation = Relation(cause=cause, effect=effect, score=link.score, page=page)
             yield self._statement(claim, relation, "event_link", index)
 

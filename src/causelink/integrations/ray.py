@@ -18,7 +18,7 @@ from typing import Any
 from causelink.errors import SetupError, require_extra
 from causelink.extractor import Extractor
 from causelink.models.folder import CONFIG, read_config
-from causelink.models.loading import model_folder
+from causelink.models.loading import BUNDLED, model_folder
 from causelink.result import Result
 from causelink.runs.job import Advance, Batch, ModelChoice
 from causelink.runs.pool import ATTEMPTS
@@ -38,7 +38,7 @@ def on_ray(
     address: str,
     workers: int | None,
 ) -> Generator[list[Result], None, None]:
-    """An `Engine`. Inputs are read here, and they and the model are sent to the cluster."""
+    """An `Engine`. Inputs are read here, and they and any model folder are sent to the cluster."""
     model.load()  # a wrong option is better reported here than by every actor
     # Ray prints its notices, and standard output may be carrying the records.
     with redirect_stdout(sys.stderr), _connection(address):
@@ -50,7 +50,7 @@ def on_ray(
         context.enable_progress_bars = context.print_on_execution_start = False
         logging.getLogger("ray.data").setLevel(logging.CRITICAL)
         folder = model_folder(model.model)
-        names = (CONFIG, *read_config(folder).sha256)
+        names = () if model.model in BUNDLED else (CONFIG, *read_config(folder).sha256)
         files = ray.put({name: (folder / name).read_bytes() for name in names})
         if not (cores := int(ray.cluster_resources().get("CPU", 0))):
             raise SetupError(f"The Ray cluster at {address} has no CPUs. Add a node that has.")
@@ -123,6 +123,8 @@ class _Actor:
         if (here := version("causelink")) != self._release:
             raise SetupError(f"A Ray node has causelink {here}. Install {self._release} there.")
         os.environ["OMP_NUM_THREADS"] = "1"  # an actor has one CPU
+        if self._model.model in BUNDLED:
+            return self._model.load()
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             for name, contents in ray.get(self._files).items():
                 Path(folder, name).write_bytes(contents)

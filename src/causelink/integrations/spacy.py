@@ -21,7 +21,7 @@ class Component:
 
     def __init__(self, model: str, domain: str, threshold: float | None) -> None:
         self._settings = model, domain, threshold
-        self._extractor = Extractor(model, domain=domain, threshold=threshold)
+        self._extractor = Extractor(model, domain=domain, threshold=threshold, tasks=["spans"])
 
     def __call__(self, doc: Doc) -> Doc:
         return _annotate(doc, self._extractor(doc.text))

@@ -114,7 +114,7 @@ def _link(item: dict[str, Any], events: int) -> EventLink:
     cause, effect = _required(item, "cause", int), _required(item, "effect", int)
     if not (0 <= cause < events and 0 <= effect < events):
         raise ValueError(f"a link joins events {cause} and {effect}, but there are {events} events")
-    return EventLink(cause=cause, effect=effect, score=_score(item))
+    return EventLink(cause=cause, effect=effect, score=_score(item), page=_field(item, "page", int))
 
 
 def _span(item: dict[str, Any], text: str) -> Span:

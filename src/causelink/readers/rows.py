@@ -101,12 +101,32 @@ def _item(
         text = _text(row[text_column], text_column, where)
     except InputError as error:
         return error.with_traceback(None)
-    return Document(
-        id=as_text(row[id_column] if id_column else None).strip() or f"{source}:{number}",
-        text=text,
-        source=source,
-        meta={key: value for key, value in row.items() if key not in (text_column, id_column)},
-    )
+    meta = {key: value for key, value in row.items() if key not in (text_column, id_column)}
+    identity = as_text(row[id_column] if id_column else None).strip() or f"{source}:{number}"
+    try:
+        events = _take_events(meta)
+        return Document(id=identity, text=text, source=source, meta=meta, events=events)
+    except InputError as error:
+        return InputError(f"{where}: {error}")
+
+
+def _take_events(meta: dict[str, Any]) -> tuple[tuple[int, int], ...] | None:
+    """An `events` column that holds anything but a list of offsets stays a plain column."""
+    items = meta.get("events")
+    if not isinstance(items, list) or (
+        items and not any(isinstance(item, dict) and {"start", "end"} & {*item} for item in items)
+    ):
+        return None
+    events = []
+    for number, item in enumerate(meta.pop("events")):
+        offsets: Any = [isinstance(item, dict) and item.get(key) for key in ("start", "end")]
+        if not all(type(at) in (int, float) and at == int(at) for at in offsets):
+            raise InputError(
+                f"event {number} is {json.dumps(item)[:60]}, without a whole number for its start "
+                'and its end. Write it as {"start": 6, "end": 10}.'
+            )
+        events.append((int(offsets[0]), int(offsets[1])))
+    return tuple(events)
 
 
 def as_text(value: Any) -> str:

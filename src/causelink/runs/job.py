@@ -8,7 +8,7 @@ from typing import Any
 
 from causelink.document import Document
 from causelink.errors import InputError, SetupError
-from causelink.extractor import Extractor
+from causelink.extractor import TASKS, Extractor
 from causelink.readers.inputs import STDIN, ReadOptions
 from causelink.readers.limits import MAX_FILE_BYTES
 from causelink.result import Result
@@ -26,14 +26,20 @@ class ModelChoice:
     model: str
     domain: str
     threshold: float | None
+    tasks: tuple[str, ...]
     checksum: str
 
     @classmethod
-    def of(cls, model: str, domain: str, threshold: float | None) -> "ModelChoice":
-        return cls(model=model, domain=domain, threshold=threshold, checksum=_checksum(model))
+    def of(
+        cls, model: str, domain: str, threshold: float | None, tasks: tuple[str, ...]
+    ) -> "ModelChoice":
+        checksum = _checksum(model)
+        return cls(model=model, domain=domain, threshold=threshold, tasks=tasks, checksum=checksum)
 
     def load(self) -> Extractor:
-        extractor = Extractor(self.model, domain=self.domain, threshold=self.threshold)
+        extractor = Extractor(
+            self.model, domain=self.domain, threshold=self.threshold, tasks=self.tasks
+        )
         if _checksum(self.model) != self.checksum:
             raise SetupError(f"The model '{self.model}' changed during the run. Start it again.")
         return extractor
@@ -55,6 +61,7 @@ class Job:
         options = {
             "domain": self.model.domain,
             "threshold": self.model.threshold,
+            "tasks": list(self.model.tasks),
             "text": list(self.texts),
             **asdict(self.reading),
         }
@@ -76,11 +83,11 @@ def regular_file(source: str | InputError) -> Path | None:
 
 
 def _checksum(model: str) -> str:
-    """The config holds the checksums of the other files, which loading verifies."""
+    """A config holds the checksums of the other files, which loading verifies."""
     from causelink.models.folder import CONFIG  # keeps `--help` quick
     from causelink.models.loading import model_folder
 
-    return _contents(str(model_folder(model) / CONFIG))
+    return "".join(_contents(str(model_folder(model, task) / CONFIG)) for task in TASKS)
 
 
 def _contents(source: str | InputError) -> str:

@@ -9,6 +9,11 @@ from causelink.training.markdown import markdown_table
 from causelink.training.recipe import Recipe
 from causelink.training.sources import Dataset
 
+_TASKS = {
+    "spans": ("cause, effect and signal spans", "Overlap F1"),
+    "events": ("events and the causal links between them", "F1 of links between given mentions"),
+}
+
 
 def model_card(
     recipe: Recipe, config: ModelConfig, datasets: Sequence[Dataset], check: dict[str, Any]
@@ -16,16 +21,20 @@ def model_card(
     """Facts from the run, followed by a section for each entry of the recipe's `card` table."""
     layers = f" (its lowest {recipe.model['layers']} layers)" if "layers" in recipe.model else ""
     encoder = recipe.model.get("encoder")
-    start = f"`{encoder}`{layers}" if encoder else "an earlier span model"
+    start = f"`{encoder}`{layers}" if encoder else "an earlier model"
     (precision,) = check.keys() - {"torch"}
-    thresholds = ", ".join(f"`{name}` {d.threshold}" for name, d in config.domains.items())
+    finds, metric = _TASKS[config.task]
+    thresholds = ", ".join(
+        f"`{name}` {d.threshold}" + f" (window {d.window})" * (config.task == "events")
+        for name, d in config.domains.items()
+    )
     scores = [
         (name, figures["gold"], _percent(check["torch"]["datasets"][name]), _percent(figures))
         for name, figures in check[precision]["datasets"].items()
     ]
     parts = [
         f"# {config.name}",
-        "A causelink model that finds cause, effect and signal spans in English text. It is "
+        f"A causelink model that finds {finds} in English text. It is "
         f"{start}, fine-tuned with seed {recipe.seed} and stored as "
         f"{precision} ONNX. `config.json` holds the whole recipe.",
         f"Domains and their default thresholds: {thresholds}.",
@@ -35,7 +44,7 @@ def model_card(
             ((d.name, len(d.train), *_credit(d)) for d in datasets),
         ),
         "## Validation",
-        "Overlap F1. The epoch, the calibration and the thresholds were chosen on this data, so "
+        f"{metric}. The epoch, the calibration and the thresholds were chosen on this data, so "
         "expect less on other text.",
         markdown_table(("Data (domain)", "Relations", "PyTorch", precision), scores),
     ]

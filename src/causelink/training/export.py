@@ -1,35 +1,41 @@
 """From a training run to the folder that users run: int8 ONNX, checked against PyTorch."""
 
-import io
 import logging
 import shutil
-import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import onnx
-import torch
 
 from causelink.errors import SetupError
-from causelink.models.folder import CARD, CONFIG, TOKENIZER, WEIGHTS, write_config
-from causelink.models.loading import SpanModel, load_model, window_encoder
-from causelink.scoring.overlap import count_gold
-from causelink.spans.encode import network_inputs
+from causelink.models.folder import (
+    CARD,
+    CONFIG,
+    LINKER,
+    TOKENIZER,
+    WEIGHTS,
+    read_config,
+    write_config,
+)
 from causelink.training.card import model_card
+from causelink.training.event_model.exporting import EventExport
 from causelink.training.files import replacing_folder
 from causelink.training.quantize import quantize
+from causelink.training.recipe import LEAK_NOTE
 from causelink.training.run import MODEL, read_manifest
 from causelink.training.sources import fingerprint, load_datasets
-from causelink.training.span_model.backend import load_network
-from causelink.training.span_model.tuning import tune, validation_scores
+from causelink.training.span_model.exporting import SpanExport
 
 log = logging.getLogger(__name__)
 
 MAX_F1_CHANGE = 0.01
 ENOUGH_RELATIONS = 400
-TAG_WEIGHTS = (0.0, 0.2)
+EXPORTS: dict[str, SpanExport | EventExport] = {
+    "span_model": SpanExport(),
+    "event_model": EventExport(),
+}
 
 
 def export_run(run: Path, output: Path) -> dict[str, Any]:
@@ -38,33 +44,37 @@ def export_run(run: Path, output: Path) -> dict[str, Any]:
     _check_replaceable(output)
     if not (run / MODEL).is_dir():
         raise SetupError(f"{run} has not finished an epoch yet. Resume it with `causelink train`.")
-    if manifest.recipe.method != "span_model":
+    if manifest.recipe.method not in EXPORTS:
         raise SetupError(
-            f"A {manifest.recipe.method} runs on PyTorch and needs no export. "
+            f"The method {manifest.recipe.method} runs on PyTorch and needs no export. "
             f"Use --model {run / MODEL}."
         )
-    trained = load_model(run / MODEL)
+    if manifest.recipe.leaks_labels:
+        raise SetupError(f"{run} cannot be exported. {LEAK_NOTE} Train with 'documents'.")
+    method, trained = EXPORTS[manifest.recipe.method], read_config(run / MODEL)
     datasets = load_datasets(manifest.recipe, Path(manifest.base))
     if fingerprint(datasets) != manifest.data:
         raise SetupError(f"The data has changed since {run} was trained. Restore it, or retrain.")
-    domains, figures = tune(trained.find, trained.config.domains, datasets, TAG_WEIGHTS)
-    config = replace(trained.config, backend="onnx", domains=domains)
+    domains, figures = method.tune(run / MODEL, datasets)
+    config = replace(trained, backend="onnx", domains=domains)
     compared, before = datasets, figures["score"]
-    if sum(count_gold(dataset.validation) for dataset in datasets) < ENOUGH_RELATIONS:
+    if sum(method.count(dataset.validation) for dataset in datasets) < ENOUGH_RELATIONS:
         # One relation could be the whole point. Any text will do for comparing two backends.
         compared = [
             replace(d, validation=d.validation + d.train[:ENOUGH_RELATIONS])
             for d in datasets
             if d.validation
         ]
-        before = validation_scores(SpanModel(config, trained.find), compared)["score"]
+        before = method.scores(run / MODEL, config, compared)["score"]
     with replacing_folder(output) as folder:
         shutil.copyfile(run / MODEL / TOKENIZER, folder / TOKENIZER)
-        traced = _trace(trained, run / MODEL)
-        for precision, graph in _candidates(traced):  # noqa: B007 (the one that passes is used)
+        graphs = method.graphs(run / MODEL, trained)
+        for name, contents in graphs.items():  # all but the encoder are small, and stay in fp32
+            (folder / name).write_bytes(contents)
+        for precision, graph in _candidates(graphs[WEIGHTS["onnx"]]):  # noqa: B007 (used below)
             onnx.save(graph, folder / WEIGHTS["onnx"])
             write_config(folder, config)
-            after = validation_scores(load_model(folder), compared)
+            after = method.scores(folder, config, compared)
             if abs(before - after["score"]) <= MAX_F1_CHANGE:
                 break
         else:
@@ -76,7 +86,7 @@ def export_run(run: Path, output: Path) -> dict[str, Any]:
         if precision == "fp32":
             log.warning("int8 changed the F1 too much, so the model is fp32: larger and slower.")
         if compared is not datasets:
-            after = validation_scores(load_model(folder), datasets)
+            after = method.scores(folder, config, datasets)
         check = {"torch": figures, precision: after}
         write_config(folder, replace(config, training=config.training | {"validation": check}))
         card = model_card(manifest.recipe, config, datasets, check)
@@ -98,31 +108,9 @@ def _check_replaceable(output: Path) -> None:
     if not output.exists():
         return
     exported = {CONFIG, TOKENIZER, WEIGHTS["onnx"], CARD}
-    if not output.is_dir() or {path.name for path in output.iterdir()} not in (set(), exported):
+    if not output.is_dir() or {path.name for path in output.iterdir()} not in (
+        set(),
+        exported,
+        {*exported, LINKER},
+    ):
         raise SetupError(f"{output} exists and is not an exported model. Name a new folder.")
-
-
-def _trace(trained: SpanModel, folder: Path) -> bytes:
-    network = load_network(folder, trained.config, attention="eager")
-    # Two lengths, so that the trace takes the path that handles padding.
-    encoder = window_encoder(folder, trained.config)
-    windows = [encoder(text)[0] for text in ("Rain fell, so the match ended.", "No.")]
-    inputs = network_inputs(windows, [0, 0])
-    traced = io.BytesIO()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # the tracer's doubts are settled by the check that follows
-        torch.onnx.export(
-            network,
-            tuple(map(torch.from_numpy, inputs.values())),
-            traced,  # type: ignore[arg-type]
-            dynamo=False,
-            do_constant_folding=False,  # folding would lose the weights' names
-            opset_version=17,
-            input_names=list(inputs),
-            output_names=["hinges", "probabilities", "pointers", "tags"],
-            dynamic_axes={
-                name: dict(enumerate(["batch", "tokens"][: array.ndim]))
-                for name, array in inputs.items()
-            },
-        )
-    return traced.getvalue()

@@ -13,6 +13,10 @@ from causelink.readers.decoding import read_text
 from causelink.settings import check_range, parse_settings
 
 PROTOCOLS = ("topics", "documents", "iccl-code")
+LEAK_NOTE = (
+    "Under the protocol iccl-code the order of a pair gives its label away, so its figures are "
+    "only for comparison with the ICCL paper."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,6 +104,10 @@ class Recipe:
     def task(self) -> str:
         return task_of(self.method)
 
+    @property
+    def leaks_labels(self) -> bool:
+        return bool(self.folds and self.folds.protocol == "iccl-code")
+
 
 def fine_tuning_recipe(labels: Sequence[Path], *, init: str, domain: str) -> Recipe:
     """Settings that suit a few hundred labelled texts."""
@@ -111,9 +119,7 @@ def fine_tuning_recipe(labels: Sequence[Path], *, init: str, domain: str) -> Rec
     )
 
 
-def read_recipe(
-    path: Path, profile: str | None = None, changes: dict[str, Any] | None = None
-) -> Recipe:
+def read_recipe(path: Path, profile: str | None = None, *changes: dict[str, Any]) -> Recipe:
     """The recipe, overlaid with one of its profiles and then with `changes`."""
     table = {"name": path.stem, **_table(path, ())}
     profiles = table.pop("profiles", {})
@@ -128,7 +134,7 @@ def read_recipe(
             )
         layers.insert(0, profiles.pop(profile))
         profile = layers[0].pop("extends", None)
-    return parse_settings(Recipe, reduce(_overlay, [table, *layers, changes or {}]), str(path))
+    return parse_settings(Recipe, reduce(_overlay, [table, *layers, *changes]), str(path))
 
 
 def read_toml(path: Path) -> dict[str, Any]:

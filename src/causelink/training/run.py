@@ -1,6 +1,7 @@
 """A training run and its folder: `run.json`, `checkpoint.pt`, `model/` and `results.json`."""
 
 import json
+import logging
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,10 @@ from causelink.provenance import provenance, write_results
 from causelink.settings import parse_settings
 from causelink.training.loop import fit
 from causelink.training.methods import make_task
-from causelink.training.recipe import Recipe
+from causelink.training.recipe import LEAK_NOTE, Recipe
 from causelink.training.sources import fingerprint, load_datasets
+
+log = logging.getLogger(__name__)
 
 MANIFEST, CHECKPOINT, MODEL, RESULTS = "run.json", "checkpoint.pt", "model", "results.json"
 
@@ -55,6 +58,9 @@ def train(
         "data": manifest.data,
         "max_batches": max_batches,
     }
+    if recipe.leaks_labels:
+        origin["warning"] = LEAK_NOTE
+        log.warning(LEAK_NOTE)
     torch.manual_seed(recipe.seed)
     task = make_task(recipe, datasets, base=base, folder=run / MODEL, origin=origin)
     run.mkdir(parents=True, exist_ok=True)

@@ -46,12 +46,15 @@ def load_datasets(recipe: Recipe, base: Path) -> list[Dataset]:
     A training text is dropped if it shares a sentence with a validation or test text of any source.
     """
     folds = recipe.folds
-    loaded = [(source, _for_task(recipe, source, _splits(source, base))) for source in recipe.data]
+    loaded = [
+        (source, _for_task(recipe, source, _splits(source, base, recipe.task)))
+        for source in recipe.data
+    ]
     folded = 0 if not folds else len(loaded) if recipe.task == "spans" else 1
     for n, (source, splits) in enumerate(loaded[:folded]):
         loaded[n] = source, _folded(recipe, source, splits)
     # These two repeat a paper's split, with all that it leaves on both sides.
-    as_published = folds and (folds.by == "row" or folds.protocol == "iccl-code")
+    as_published = recipe.leaks_labels or (folds and folds.by == "row")
     held_out = HeldOut(
         document
         for source, splits in loaded
@@ -113,10 +116,6 @@ def is_causal(document: AnnotatedDocument) -> bool:
     return bool(document.event_labels.links if document.event_labels else document.relations)
 
 
-def _has_labels(documents: list[AnnotatedDocument]) -> bool:
-    return bool(count_gold(documents)) or any(document.events for document in documents)
-
-
 def _for_task(recipe: Recipe, source: Source, splits: Splits) -> Splits:
     """Only the labels that the recipe's method learns from."""
     if recipe.task == "spans":
@@ -149,7 +148,7 @@ def _some(documents: list[AnnotatedDocument], share: float, seed: int) -> list[A
     return [documents[n] for n in sorted(order[: math.ceil(share * len(documents))])]
 
 
-def _splits(source: Source, base: Path) -> Splits:
+def _splits(source: Source, base: Path, task: str) -> Splits:
     def resolve(path: str) -> Path:
         expanded = Template(path).safe_substitute(os.environ, CAUSELINK_DATA=data_root().resolve())
         return base / Path(expanded).expanduser()
@@ -164,7 +163,8 @@ def _splits(source: Source, base: Path) -> Splits:
             documents = read_labelled(path, source.format)
         share = 0.1 if source.validation is None else source.validation
         splits = split_documents(documents, 0, share)
-        if 0 < share < 1 and not all(_has_labels(splits[p]) for p in ("train", "validation")):
+        too_few = not all(count_gold(splits[part]) for part in ("train", "validation"))
+        if task == "spans" and 0 < share < 1 and too_few:
             passages = [passage for document in documents for passage in cut_up(document)]
             if len(passages) > len(documents):
                 log.warning(

@@ -3,6 +3,7 @@
 import re
 import shutil
 import textwrap
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import TextIO
 
@@ -26,8 +27,9 @@ def printable(text: str) -> str:
 def write_listing(result: Result, out: TextIO) -> None:
     """Colour is used only when `out` is a terminal."""
     width = max(40, min(shutil.get_terminal_size().columns, 110)) if out.isatty() else 100
-    count = len(result.relations)
-    summary = f"{count or 'no'} relation{'' if count == 1 else 's'}"
+    summary = _counted(len(result.relations), "relation")
+    if result.event_links:
+        summary += f", {_counted(len(result.event_links), 'event link')}"
     lines = [f"{click.style(printable(result.id), bold=True)}: {summary}"]
     line, position = 1, 0
     for number, relation in enumerate(result.relations, 1):
@@ -36,7 +38,26 @@ def write_listing(result: Result, out: TextIO) -> None:
         place = f"page {relation.page}" if relation.page else f"line {line}"
         lines += ["", click.style(f"{number:>3}. {place}, score {relation.score:.2f}", dim=True)]
         lines += _rows(relation, width)
+    if result.event_links:
+        lines += ["", click.style("     event links", dim=True), *_link_rows(result)]
     click.echo("\n".join(lines) + "\n", file=out)
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count or 'no'} {thing}{'' if count == 1 else 's'}"
+
+
+def _link_rows(result: Result) -> Iterator[str]:
+    line_ends = [match.start() for match in re.finditer("\n", result.text)]
+    for link in result.event_links:
+        cause, effect = result.events[link.cause], result.events[link.effect]
+        line = 1 + bisect_left(line_ends, min(cause.start, effect.start))
+        place = f"page {link.page}" if link.page else f"line {line}"
+        yield (
+            f"     {click.style(printable(cause.text), fg='cyan')} -> "
+            f"{click.style(printable(effect.text), fg='green')}  "
+            + click.style(f"({place}, score {link.score:.2f})", dim=True)
+        )
 
 
 def _rows(relation: Relation, width: int) -> Iterator[str]:

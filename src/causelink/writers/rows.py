@@ -53,7 +53,7 @@ def result_rows(result: Result) -> Iterator[dict[str, Any]]:
         yield row(kind="relation", **{name: getattr(relation, name) for name in fields})
     for link in result.event_links:
         cause, effect = result.events[link.cause], result.events[link.effect]
-        yield row(kind="event_link", cause=cause, effect=effect, score=link.score)
+        yield row(kind="event_link", cause=cause, effect=effect, score=link.score, page=link.page)
 
 
 def cell_value(value: Any) -> str | int | float | None:

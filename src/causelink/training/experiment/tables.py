@@ -6,10 +6,25 @@ from statistics import fmean, pstdev
 
 from scipy.stats import ttest_rel
 
-from causelink.training.experiment.grid import Grid, Table, table_cells
+from causelink.training.experiment.grid import Cell, Grid, Row, Table, slug, table_cells
 from causelink.training.markdown import markdown_table
+from causelink.training.recipe import LEAK_NOTE
 
-METRICS = {"precision": "Precision", "recall": "Recall", "f1": "F1", "exact_match": "Exact match"}
+_MEASURES = {"precision": "P", "recall": "R", "f1": "F1"}
+COLUMNS = {
+    "spans": {
+        "precision": "Precision",
+        "recall": "Recall",
+        "f1": "F1",
+        "exact_match": "Exact match",
+    },
+    "events": {
+        **{f"within_{key}": f"Within {name}" for key, name in _MEASURES.items()},
+        **{f"across_{key}": f"Across {name}" for key, name in _MEASURES.items()},
+        **_MEASURES,
+        "directed_f1": "Directed F1",
+    },
+}
 TESTED = ("f1", "exact_match")
 
 Runs = Sequence[dict[str, float] | None]
@@ -30,22 +45,40 @@ def paired_p(ours: Runs, baseline: Runs, metric: str) -> float | None:
 
 
 def _render(table: Table, base: Path, results: Path) -> str:
-    rows = list(_variants(table, base, results))
-    baseline = rows[0][1]
-    tested = TESTED if len(baseline) > 1 and len(table.recipes) > 1 else ()
+    cells = table_cells(table, base)
+    recipes = [own[0].recipe for own in cells.values()]
+    rows = list(_variants(cells, results))
+    baseline, finished = rows[0][1], [run for _, runs in rows for run in runs if run]
+    known = COLUMNS[recipes[0].task]
+    columns = {m: name for m, name in known.items() if all(m in run for run in finished)}
+    if "within_f1" in columns and "across_f1" not in columns:  # the two would be the same
+        columns = {m: name for m, name in columns.items() if not m.startswith("within_")}
+    tested = [m for m in TESTED if m in columns and len(baseline) > 1 and len(cells) > 1]
+    with_interval = recipes[0].task == "events" and len(baseline) == 1
     lines = []
     for label, runs in rows:
         done = [figures for figures in runs if figures]
-        means = [f"{100 * fmean(run[m] for run in done):.1f}" if done else "" for m in METRICS]
+        means = [f"{100 * fmean(run[m] for run in done):.1f}" if done else "" for m in columns]
         tests = ["" if (p := paired_p(runs, baseline, m)) is None else f"{p:.3f}" for m in tested]
+        if with_interval:
+            tests = ["".join(f"{100 * r['f1_low']:.1f} to {100 * r['f1_high']:.1f}" for r in done)]
         lines.append([label, f"{len(done)} of {len(runs)}", *means, *tests])
-    header = ["Recipe", "Runs", *METRICS.values(), *(f"p, {METRICS[m]}" for m in tested)]
-    return markdown_table(header, lines)
+    header = ["Recipe" + f", {table.vary}" * bool(table.vary), "Runs", *columns.values()]
+    header += ["95% interval of F1"] if with_interval else [f"p, {columns[m]}" for m in tested]
+    parts = [markdown_table(header, lines)]
+    if any(recipe.leaks_labels for recipe in recipes):
+        parts.append(LEAK_NOTE)
+    if table.plot and finished:
+        parts.append(f"![{table.title}]({slug(table.title)}.png)")
+    return "\n\n".join(parts)
 
 
-def _variants(table: Table, base: Path, results: Path) -> Iterator[tuple[str, Runs]]:
-    for name, cells in table_cells(table, base).items():
-        tests = [(cell.results(results) or {}).get("test", {}) for cell in cells]
+def _variants(cells: dict[Row, list[Cell]], results: Path) -> Iterator[tuple[str, Runs]]:
+    stored = {row: [cell.results(results) or {} for cell in own] for row, own in cells.items()}
+    for row, runs in stored.items():
+        tests = [run.get("test", {}) for run in runs]
         for variant in dict.fromkeys(["default", *(key for test in tests for key in test)]):
-            label = name if variant == "default" else f"{name}, {variant}"
+            label = row.label if variant == "default" else f"{row.label}, {variant}"
             yield label, [test.get(variant) for test in tests]
+    if any(guesses := [run.get("always_causal") for run in next(iter(stored.values()))]):
+        yield 'always "causal"', guesses

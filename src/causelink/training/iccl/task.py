@@ -63,7 +63,7 @@ class IcclTask:
         self._pool.check(settings.demonstrations)
         stored = self._pool.stored() if any(settings.demonstrations) else Pool([], [])
         prompter = prompter_for(self.network, tokenizer.backend_tokenizer)
-        self._iccl = Iccl(self.network, prompter, stored)
+        self.iccl = Iccl(self.network, prompter, stored)
         self._config = ModelConfig(
             name=recipe.name,
             task="events",
@@ -97,7 +97,7 @@ class IcclTask:
         for n, seed in batch["queries"].tolist():
             _, query, causal = self._examples[n]
             demonstrations = self._pool.draw(query, counts, random.Random(seed))
-            prompts.append(self._iccl.prompter(query, demonstrations))
+            prompts.append(self.iccl.prompter(query, demonstrations))
             labels.append(causal)
         return collate(prompts) | {"labels": torch.tensor(labels)}
 
@@ -108,14 +108,14 @@ class IcclTask:
     def validate(self) -> dict[str, Any]:
         keep = not self.network.settings.tune_threshold
         domains, figures = tune(
-            self._iccl, self._config.domains, self._datasets, calibrate=False, keep_thresholds=keep
+            self.iccl, self._config.domains, self._datasets, calibrate=False, keep_thresholds=keep
         )
         self._config = replace(self._config, domains=domains)
         return figures
 
     def save_best(self) -> None:
-        further = {DEMONSTRATIONS: self._iccl.pool.to_json()}
-        tokenizer = self._iccl.prompter.tokenizer
+        further = {DEMONSTRATIONS: self.iccl.pool.to_json()}
+        tokenizer = self.iccl.prompter.tokenizer
         save_torch_folder(self._folder, self.network, tokenizer, self._config, further)
 
     def test(self) -> dict[str, Any]:
