@@ -28,7 +28,7 @@ SCORE_EDGES = [0.2, 0.4, 0.6, 0.8, 1.0]
 def probes() -> dict:
     lines = (ROOT / "tests/fixtures/probes.jsonl").read_text(encoding="utf-8").splitlines()
     cases = [case for case in map(json.loads, lines) if case["kind"] != "stance"]
-    failed = failed_probes(cases, Extractor().pipe(case["text"] for case in cases))
+    failed = failed_probes(cases, Extractor(tasks=["spans"]).pipe(case["text"] for case in cases))
     return {
         "scores": {"passed": len(cases) - len(failed), "probes": len(cases)},
         "failed": [case["text"] for case in failed],
@@ -49,7 +49,7 @@ def new_wording() -> dict:
         for document in splits["test"]
         if not any(2 * len(runs(document.text) & old) > len(runs(document.text)) for old in seen)
     ]
-    results = Extractor(domain="finance").pipe(gold)
+    results = Extractor(domain="finance", tasks=["spans"]).pipe(gold)
     return {"texts": len(gold), "scores": overlap_scores(gold, [r.relations for r in results])}
 
 
@@ -58,7 +58,9 @@ def reliability() -> dict:
     judged = []
     for corpus in map(find_corpus, CORPORA):
         gold = corpus.load()["test"]
-        results = Extractor(domain=corpus.domain, threshold=SCORE_EDGES[0]).pipe(gold)
+        results = Extractor(domain=corpus.domain, threshold=SCORE_EDGES[0], tasks=["spans"]).pipe(
+            gold
+        )
         judged += judge(gold, [result.relations for result in results])
     scores, right = np.array(judged).T
     bins = np.digitize(scores, SCORE_EDGES[1:-1])

@@ -49,21 +49,29 @@ def main(filing: str, model: str = "small") -> None:
         tokenizer.pad({"input_ids": [ids[n] for n in batch]}, return_tensors="pt")
         for batch in batches_by_length([len(row) for row in ids], 1024)
     ]
-    ours, reference, first = [], [], []
+    ours, both, reference, first = [], [], [], []
     for _ in range(ROUNDS):
         start = time.perf_counter()
         with torch.inference_mode():
             for batch in batches:
                 bert(**batch)
         reference.append(time.perf_counter() - start)
-        ours.append(extract(filing, "--domain", "finance", "--model", model))
+        ours.append(extract(filing, "--domain", "finance", "--model", model, "--tasks", "spans"))
+        both.append(extract(filing, "--domain", "finance", "--model", model))
         first.append(extract("--text", "Worn brakes caused the crash.", "--model", model)[0])
-    seconds = median(seconds for seconds, _ in ours)
+
+    def summary(runs: list[tuple[float, float]]) -> dict:
+        seconds = median(seconds for seconds, _ in runs)
+        return {
+            "times_faster": round(median(reference) / seconds, 2),
+            "seconds": round(seconds, 2),
+            "peak_megabytes": round(max(peak for _, peak in runs)),
+        }
+
     figures = {
-        "times_faster": round(median(reference) / seconds, 2),
-        "seconds": round(seconds, 2),
+        **summary(ours),
+        "with_events": summary(both),
         "reference_seconds": round(median(reference), 2),
-        "peak_megabytes": round(max(peak for _, peak in ours)),
         "first_result_seconds": round(median(first), 2),
     }
     print(figures)

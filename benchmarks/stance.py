@@ -60,7 +60,7 @@ def given_spans(sentences: Labelled) -> dict:
 
 def end_to_end(sentences: Labelled, domain: str) -> dict:
     """Scores on the labelled relations that the extractor finds, by the overlap measure."""
-    results = Extractor(domain=domain).pipe(text for text, _ in sentences)
+    results = Extractor(domain=domain, tasks=["spans"]).pipe(text for text, _ in sentences)
     pairs = [
         (gold, found)
         for (text, gold), result in zip(sentences, results, strict=True)
@@ -80,7 +80,7 @@ def probes() -> dict:
     cases = [
         case for case in rows(ROOT / "tests/fixtures/probes.jsonl") if case["kind"] == "stance"
     ]
-    results = list(Extractor().pipe(case["text"] for case in cases))
+    results = list(Extractor(tasks=["spans"]).pipe(case["text"] for case in cases))
     unlabelled = [
         {"expect": [{"cause": e["cause"], "effect": e["effect"]} for e in case["expect"]]}
         for case in cases
@@ -94,7 +94,7 @@ def probes() -> dict:
 
 def share_of_time() -> float:
     """The rules' share of the processor time that extraction takes on one filing."""
-    extractor, text = Extractor(domain="finance"), read_text(SHARED / TIMED_FILING)
+    extractor, text = Extractor(domain="finance", tasks=["spans"]), read_text(SHARED / TIMED_FILING)
     extractor("The first call compiles the rules because they are loaded lazily.")
     start = time.process_time()
     relations = extractor(text).relations

@@ -92,7 +92,7 @@ def test_cached_layers_give_what_the_encoder_does(project, count):
     for _ in ("computed", "cached"):
         tokens, *_ = network.finish(*frozen(rows), domain, count)
         kept = inputs["present"].bool()
-        assert torch.allclose(tokens[kept][:, -32:], expected[kept], atol=0.02)
+        assert torch.allclose(tokens[kept][:, 64:96], expected[kept], atol=0.02)
 
 
 def test_the_memory_pulls_a_pair_towards_its_own_class():

@@ -55,7 +55,7 @@ def _document(path: Path) -> AnnotatedDocument:
         else:
             unusable.append(f"{name}, tokens {a} and {b}: not two candidate events")
     chains = [side for *sides, _ in link_rows(path, CHAINS) for side in sides]
-    events, labels = event_labels(mentions, links, chains)  # type: ignore[arg-type]
+    events, labels = event_labels(mentions, links, chains)
     numbers = {mentions[token]: int(identity(markable)) for token, markable in markables.items()}
     return AnnotatedDocument(
         id=name,

@@ -22,6 +22,7 @@ _OPENING = 4  # a document's first sentences are told apart, as news puts its ma
 PLACE_KINDS = (
     *(2 * len(steps) + 1 for steps in (_TOKEN_STEPS, _SENTENCE_STEPS, _EVENT_STEPS)),
     _OPENING**2,
+    2 * len(_SENTENCE_STEPS) + 1,
 )
 
 
@@ -32,7 +33,7 @@ class Block:
     first: int
     shares: list[tuple[int, slice, slice]]
     """For each piece in the block: its number, which of its events, and their place here."""
-    places: Array  # [M, M, 4], a class of each of `PLACE_KINDS`
+    places: Array  # [M, M, 5], a class of each of `PLACE_KINDS`
     near: Array  # [M, M], true for two different events within the window
     together: Array  # [M, M], true for events of one sentence
     scored: Array  # [P, 2], the pairs that this block answers for, the earlier first
@@ -68,7 +69,8 @@ def plan_blocks(pieces: Sequence[Piece], window: int) -> Iterator[Block]:
     if not rows:
         return
     numbers, sentences, tokens, owns = np.array(rows).T
-    ranks = np.unique(sentences, return_inverse=True)[1].clip(max=_OPENING - 1)
+    ranks = np.unique(sentences, return_inverse=True)[1]  # among the sentences with events
+    opening = ranks.clip(max=_OPENING - 1)
     order = np.arange(len(rows))
     beyond = np.minimum(np.searchsorted(sentences, sentences + window, "right"), order + REACH + 1)
     first = 0
@@ -81,7 +83,8 @@ def plan_blocks(pieces: Sequence[Piece], window: int) -> Iterator[Block]:
             _classes(_gaps(tokens[here]) * (_gaps(numbers[here]) == 0), _TOKEN_STEPS),
             _classes(apart, _SENTENCE_STEPS),
             _classes(between, _EVENT_STEPS),
-            ranks[here, None] * _OPENING + ranks[None, here],
+            opening[here, None] * _OPENING + opening[None, here],
+            _classes(_gaps(ranks[here]), _SENTENCE_STEPS),
         ]
         shares = [
             (int(number), slice(own := owns[first + at], own + count), slice(at, at + count))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 
 from causelink.corpora.events import event_labels
-from causelink.document import AnnotatedDocument
+from causelink.document import AnnotatedDocument, Pair
 from causelink.result import Span
 from causelink.spans.reading import interpret
 from causelink.training.parsing import open_parser
@@ -24,7 +24,8 @@ def convert(document: AnnotatedDocument, parse: Parse) -> AnnotatedDocument:
     that is denied, or that prevents its effect, links nothing.
     """
     words = {n: (word.start, word.end) for n, word in enumerate(parse) if _is_content(parse, n)}
-    links, across = [], []
+    links: list[Pair] = []
+    across: list[Pair] = []
     for relation in interpret(document.text, document.relations):
         if relation.stance == "denied" or relation.polarity == "prevents":
             continue

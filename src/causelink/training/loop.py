@@ -51,8 +51,9 @@ class State:
     seconds: float = 0.0
     history: list[dict[str, Any]] = field(default_factory=list)
 
-    @property
-    def best(self) -> dict[str, Any]:
+    def best(self, schedule: Schedule) -> dict[str, Any]:
+        if schedule.keep_last:
+            return self.history[-1]
         return max(self.history, key=lambda figures: figures.get("score", figures["epoch"]))
 
 
@@ -115,7 +116,7 @@ def fit(
         network.eval()
         figures = {"epoch": state.epoch + 1, "loss": state.loss_sum / state.step}
         state.history.append(figures := figures | task.validate())
-        if state.best is figures:
+        if state.best(schedule) is figures:
             task.save_best()
         validated = f", validation score {figures['score']:.4f}" if "score" in figures else ""
         log.info(
@@ -137,7 +138,7 @@ def pick_accelerator(device: str) -> Accelerator:
 
 
 def _out_of_patience(state: State, schedule: Schedule) -> bool:
-    return bool(state.history) and state.epoch - state.best["epoch"] >= schedule.patience
+    return bool(state.history) and state.epoch - state.best(schedule)["epoch"] >= schedule.patience
 
 
 def _warm_then_decay(done: float, warmup: float) -> float:

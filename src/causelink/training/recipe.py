@@ -23,6 +23,7 @@ LEAK_NOTE = (
 class Schedule:
     epochs: int = 5
     patience: int = 3
+    keep_last: bool = False
     batch_tokens: int = 768
     batch_size: int | None = None
     learning_rate: float = 1e-4

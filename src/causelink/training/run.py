@@ -93,7 +93,7 @@ def train(
             *task.lost,
         ],
         "minutes": round(state.seconds / 60, 1),
-        "best_epoch": state.best["epoch"],
+        "best_epoch": state.best(recipe.training)["epoch"],
         "history": state.history,
     }
     if any(dataset.test for dataset in datasets):

@@ -104,14 +104,14 @@ def _tags(piece: Piece, labels: EventLabels, linked: Sequence[bool]) -> Array:
 
 
 def _coreference(labels: EventLabels, block: Block) -> Array | None:
-    """Only mentions that belong to some chain are known to be the same or not."""
+    """Nothing is known of two mentions that both belong to no chain."""
     if not labels.chains:
         return None
     inside = range(block.first, block.first + len(block.near))
     chains = [[n - block.first for n in chain if n in inside] for chain in labels.chains]
     targets = np.full(block.near.shape, UNSCORED, np.float32)
-    for pair in permutations({n for chain in chains for n in chain}, 2):
-        targets[pair] = 0
+    chained = [n for chain in chains for n in chain]
+    targets[chained] = targets[:, chained] = 0
     for pair in (pair for chain in chains for pair in permutations(chain, 2)):
         targets[pair] = 1
-    return targets
+    return np.where(block.together, np.float32(UNSCORED), targets)

@@ -15,6 +15,7 @@ from causelink.models.folder import LINKER, WEIGHTS, ModelConfig
 from causelink.models.loading import load_event_model, piece_encoder
 from causelink.spans.finder import Domain
 from causelink.training.event_model.backend import load_network
+from causelink.training.event_model.coreference import VIEWS
 from causelink.training.event_model.network import SYNTAX
 from causelink.training.event_tuning import tune
 from causelink.training.sources import Dataset
@@ -43,7 +44,7 @@ class EventExport:
         pieces = piece_encoder(folder, config)(sample)
         reading = padded([piece.ids for piece in pieces]) | domain
         linking = {
-            "vectors": np.ones((3, 3 * network.encoder.config.hidden_size), np.float32),
+            "vectors": np.ones((3, VIEWS * network.encoder.config.hidden_size), np.float32),
             "syntax": np.ones((SYNTAX, 3, 3), np.float32),
             **next(plan_blocks(pieces, 1)).layout(),
             **domain,

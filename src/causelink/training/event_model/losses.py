@@ -20,7 +20,7 @@ from causelink.training.torch_backend import as_tensors
 
 MEMORY = 256
 PASS_TOKENS = 320  # a batch is read in several passes, each of sentences of like length
-TAG_WEIGHT, COREFERENCE_WEIGHT = 0.3, 0.1
+TAG_WEIGHT, COREFERENCE_WEIGHT = 0.3, 0.3
 
 Described = dict[int, tuple[Tensor, Tensor]]
 

@@ -11,6 +11,7 @@ from causelink.errors import SetupError
 from causelink.training.event_model.linker import DOMAINS, PairLinker
 
 EDGES = 32
+NEARBY = 4
 SYNTAX = EDGES + EDGES // 2
 
 
@@ -45,7 +46,7 @@ class EventNetwork(nn.Module):
         self.linker = PairLinker(width, SYNTAX, second_pass=second_pass, coreference=coreference)
 
     def forward(self, ids: Tensor, present: Tensor, domain: Tensor) -> tuple[Tensor, ...]:
-        """Token vectors [B, T, 3H], tag probabilities [B, T, 3] and syntax [B, SYNTAX, T, T]."""
+        """Token vectors [B, T, 5H], tag probabilities [B, T, 3] and syntax [B, SYNTAX, T, T]."""
         tokens, tags, syntax = self.finish(self.begin(ids, present, 0), present, domain, 0)
         return tokens, tags.softmax(-1), syntax
 
@@ -61,7 +62,8 @@ class EventNetwork(nn.Module):
         states, attention = self._through(reading, present, range(done, self.depth))
         by_domain = self.tagger(torch.cat(states[1:], -1)).unflatten(-1, (1 + DOMAINS, 3))
         tags = by_domain[:, :, 0] + by_domain.index_select(2, domain + 1)[:, :, 0]
-        return torch.cat(states, -1), tags, self._syntax(attention, states[-1], present)
+        views = [*states, *_surroundings(states[0], states[1], present)]
+        return torch.cat(views, -1), tags, self._syntax(attention, states[-1], present)
 
     def _through(self, reading: Reading, present: Tensor, layers: range) -> Reading:
         (*kept, hidden), attention = reading.states, list(reading.attention)
@@ -94,3 +96,12 @@ class EventNetwork(nn.Module):
         gates = (self.gate(last).sigmoid() * present[..., None]).transpose(1, 2)[:, :, None]
         paths = (edges[:, : EDGES // 2] * gates) @ edges[:, EDGES // 2 :].transpose(2, 3)
         return torch.cat([edges, torch.log1p(paths)], 1)
+
+
+def _surroundings(words: Tensor, states: Tensor, present: Tensor) -> tuple[Tensor, Tensor]:
+    """For each token, the mean of the words near it, and the mean state of its sentence."""
+    order = torch.arange(present.shape[1], device=present.device)
+    apart = (order[:, None] - order[None]).abs()
+    nearby = ((apart > 0) & (apart <= NEARBY)) * present[:, None]
+    whole = present[:, None] / present.sum(1)[:, None, None]
+    return nearby @ words / (2 * NEARBY), (whole @ states).expand_as(states)

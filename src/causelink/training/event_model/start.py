@@ -68,7 +68,7 @@ def _earlier_model(recipe: Recipe, name: str, base: Path) -> tuple[Path, ModelCo
     config = read_config(folder)
     if (config.method, config.backend) != ("event_model", "torch"):
         raise SetupError(f"{folder} cannot be 'init'. Give the model of an event_model's run.")
-    if recipe.folds and (corpus := recipe.data[0].corpus) in _corpora(config.training):
+    if recipe.folds and (corpus := recipe.data[0].corpus) in set(_corpora(config.training)):
         raise SetupError(f"{folder} has seen {corpus}, so no fold of that can test it. Retrain it.")
     return folder, config
 

@@ -89,7 +89,7 @@ class Iccl:
     def read(self, queries: Sequence[Instance]) -> tuple[Array, Array]:
         """[Q] probabilities, and h(e1) - h(e2) for each prompt's segments as [Q, S, H]."""
         prompts = [self.prompter(query, self.demonstrations(query)) for query in queries]
-        found = {}
+        found: dict[int, tuple[float, Array]] = {}
         for group in batches_by_length(list(map(len, prompts)), BATCH_TOKENS):
             batch = collate([prompts[n] for n in group])
             output = self.network({k: v.to(self.network.encoder.device) for k, v in batch.items()})
