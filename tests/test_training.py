@@ -254,4 +254,4 @@ def test_early_stopping_keeps_the_best_epoch(tmp_path):
 
     task, schedule = Scripted(), Schedule(epochs=9, patience=2)
     state = loop.fit(task, schedule, seed=0, checkpoint=tmp_path / "state.pt", device="cpu")
-    assert (state.epoch, state.best["epoch"], task.saves) == (4, 2, 2)
+    assert (state.epoch, state.best(schedule)["epoch"], task.saves) == (4, 2, 2)
