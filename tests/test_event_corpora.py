@@ -3,6 +3,7 @@
 import zipfile
 from dataclasses import replace
 from itertools import chain
+from pathlib import Path
 
 import pytest
 from event_helpers import linked, record
@@ -17,7 +18,8 @@ from causelink.event_evaluation import event_text, labelled_pairs, stored_links
 from causelink.scoring.events import GOLD, count_links, link_scores, sentence_finder
 from causelink.training.head_events import with_head_events
 from causelink.training.protocols import protocol_splits
-from causelink.training.recipe import Folds
+from causelink.training.recipe import Folds, Recipe, Source
+from causelink.training.sources import load_datasets
 
 
 def whole(name):
@@ -227,3 +229,10 @@ def test_spans_become_links_between_their_heads(spacy_pipeline):
         [stated.text[slice(*stated.events[n])] for n in p] for p in stated.event_labels.unknown
     ]
     assert unknown == [["roof", "stock"]]
+
+
+def test_a_fold_by_topic_loses_no_training_document_to_boilerplate(storyline):
+    source = Source(corpus="eventstoryline")
+    recipe = Recipe(name="a", method="iccl", data=[source], folds=Folds(count=5))
+    (data,) = load_datasets(recipe, Path())
+    assert len(data.train) + len(data.validation) + len(data.test) == 258

@@ -36,14 +36,21 @@ class HeldOut:
     """Recognises a text that repeats a held-out text, or one sentence of it."""
 
     def __init__(self, documents: Iterable[AnnotatedDocument]) -> None:
-        self._keys = {key for document in documents for key in _keys(document.text)}
+        self._keys = {key for document in documents for key in _keys(document)}
 
     def overlaps(self, document: AnnotatedDocument) -> bool:
-        return not self._keys.isdisjoint(_keys(document.text))
+        return not self._keys.isdisjoint(_keys(document))
 
 
-def _keys(text: str) -> Iterator[str]:
+def _keys(document: AnnotatedDocument) -> Iterator[str]:
+    """In an event corpus, sentences without events, such as web addresses, may recur."""
+    text, labels = document.text, document.event_labels
     yield text_key(text)
-    for start, end in sentence_ranges(text):
+    if labels and labels.sentences:
+        starts = [start for start, _ in document.events or ()]
+        sentences = [(a, b) for a, b in labels.sentences if any(a <= at < b for at in starts)]
+    else:
+        sentences = sentence_ranges(text)
+    for start, end in sentences:
         if len(text[start:end].split()) >= MIN_SHARED_WORDS:
             yield text_key(text[start:end])

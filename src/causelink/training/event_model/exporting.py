@@ -29,8 +29,11 @@ class EventExport:
     def tune(
         self, folder: Path, datasets: Sequence[Dataset]
     ) -> tuple[dict[str, Domain], dict[str, Any]]:
+        """A domain without validation data has no threshold, so it is left out."""
         model = load_event_model(folder)
-        return tune(model.link, model.config.domains, datasets)
+        domains, figures = tune(model.link, model.config.domains, datasets)
+        validated = {dataset.domain for dataset in datasets if dataset.validation}
+        return {name: domains[name] for name in domains if name in validated}, figures
 
     def scores(
         self, folder: Path, config: ModelConfig, datasets: Sequence[Dataset]
