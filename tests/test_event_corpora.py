@@ -218,12 +218,14 @@ def test_predictions_are_scored_from_a_file(tmp_path):
 
 
 def test_spans_become_links_between_their_heads(spacy_pipeline):
-    stated, denied = with_head_events(
+    stated, denied, verbal = with_head_events(
         [
             labelled("A leak in the roof ruined the stock.", ("A leak in the roof", "the stock")),
             labelled("The leak did not cause the fire.", ("The leak", "the fire", "cause")),
+            labelled("The blast killed two men.", ("The blast", "two men", "killed")),
         ]
     )
+    assert words(verbal) == [("blast", "killed")]
     assert (words(stated), words(denied)) == ([("leak", "stock")], [])
     unknown = [
         [stated.text[slice(*stated.events[n])] for n in p] for p in stated.event_labels.unknown

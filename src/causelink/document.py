@@ -70,8 +70,11 @@ class EventLabels:
     """The pairs that the protocol `iccl-code` shows in reverse."""
     within_sentence: bool = False
     """Whether only pairs within a sentence count."""
-    marks: Literal["all", "some sentences", "some events"] = "all"
-    """How much of the text was searched for events."""
+    marks: Literal["all", "some sentences", "linked", "none"] = "all"
+    """What a detector can learn: `events` are all there are, or all in the sentences that have any;
+    or only the linked ones are real; or nothing is known about other words."""
+    doubtful: frozenset[int] = frozenset()
+    """Mentions that may or may not be events."""
 
     def linked(self, a: int, b: int) -> bool:
         return (a, b) in self.links or (b, a) in self.links

@@ -36,6 +36,6 @@ def read_semeval(paths: Iterable[Path]) -> Iterator[AnnotatedDocument]:
                 event_labels=EventLabels(
                     links=frozenset([(0, 1) if tags[0] == "e1" else (1, 0)] if tags else []),
                     sentences=((0, len(text)),),
-                    marks="some events",
+                    marks="none",
                 ),
             )

@@ -53,11 +53,9 @@ def make_examples(
 ) -> Iterator[Example]:
     """One for each block. The first also teaches that the sentences without events have none."""
     labels, pieces = labels_of(document), encoder(event_text(document))
-    linked = {event for link in labels.links for event in link}
     tags, first = {}, 0
     for number, piece in enumerate(pieces):
-        sure = [first + n in linked for n in range(len(piece.events))]
-        tags[number], first = _tags(piece, labels, sure), first + len(piece.events)
+        tags[number], first = _tags(piece, labels, first), first + len(piece.events)
     empty = [n for n, piece in enumerate(pieces) if not piece.events and labels.marks == "all"]
     for block in plan_blocks(pieces, 0 if labels.within_sentence else domain.window):
         own, empty = [number for number, *_ in block.shares] + empty, []
@@ -92,13 +90,16 @@ def with_masked_events(example: Example, mask_id: int) -> Example:
     return replace(example, pieces=pieces, tags=tags, coreference=None)
 
 
-def _tags(piece: Piece, labels: EventLabels, linked: Sequence[bool]) -> Array:
-    """Where not all events were marked, only the linked ones are known to be events."""
-    complete = labels.marks != "some events"
-    tags = np.full(len(piece), OUTSIDE if complete else UNSCORED)
-    for (start, end), sure in zip(piece.events, linked, strict=True):
-        if complete or sure:
+def _tags(piece: Piece, labels: EventLabels, first: int) -> Array:
+    """`first` is the number of the piece's first event."""
+    if labels.marks == "none":
+        return np.full(len(piece), UNSCORED)
+    tags = np.full(len(piece), OUTSIDE)
+    for event, (start, end) in enumerate(piece.events, first):
+        if labels.marks != "linked" or any(event in link for link in labels.links):
             tags[start], tags[start + 1 : end] = BEGIN, INSIDE
+        elif event in labels.doubtful:
+            tags[start:end] = UNSCORED
     tags[~np.pad(piece.word_starts, 1)] = UNSCORED
     return tags
 
