@@ -8,13 +8,15 @@ from causelink.events.pieces import BEGIN, INSIDE, OUTSIDE, Piece
 from causelink.spans.encode import Array
 from causelink.text.words import Range
 
+THRESHOLD = 0.35  # best for links on validation data: a missed mention costs more than a spare one
+
 
 def with_detected_events(piece: Piece, tags: Array) -> Piece:
     """`tags` [N + 2, 3] are probabilities. A word's first token speaks for it."""
     starts = (np.flatnonzero(piece.word_starts) + 1).tolist()
     events: list[Range] = []
     for start, end in zip(starts, [*starts[1:], len(piece) - 1], strict=True):
-        if tags[start, OUTSIDE] < 0.5:
+        if 1 - tags[start, OUTSIDE] >= THRESHOLD:
             if events and events[-1][1] == start and tags[start, INSIDE] > tags[start, BEGIN]:
                 start = events.pop()[0]
             events.append((start, end))
