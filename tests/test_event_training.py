@@ -18,7 +18,7 @@ from causelink.spans.finder import Domain
 from causelink.training.event_model.backend import load_network
 from causelink.training.event_model.examples import needed_window
 from causelink.training.event_model.frozen import FrozenLayers
-from causelink.training.event_model.linker import WIDTH
+from causelink.training.event_model.linker import GROWTH, WIDTH, directed, levelled
 from causelink.training.event_model.losses import Memory
 from causelink.training.event_model.task import rejecting_swapped
 
@@ -127,3 +127,12 @@ def test_folds_of_a_corpus_that_the_start_has_seen_are_refused(project, corpora)
     assert "label away" in json.loads((project / "first/results.json").read_text())["warning"]
     assert "cannot be exported" in run("export", project / "first", "-o", project / "no").stderr
     assert "has seen eventstoryline" in train("second", 'init = "first/model"').stderr
+
+
+@pytest.mark.parametrize("confidence", [-9, -1])
+def test_levelling_gives_a_document_the_usual_number_of_links(confidence):
+    logits = torch.randn(12, 12, generator=torch.Generator().manual_seed(0)) + confidence
+    scopes = torch.stack([1 - torch.eye(12), torch.zeros(12, 12)])
+    links = directed(levelled(logits, scopes, torch.tensor([0.3, 0.3]))) * scopes[0]
+    assert links.sum().item() == pytest.approx(0.3 * 66**GROWTH, rel=0.02)
+    assert torch.equal(levelled(logits, scopes, torch.zeros(2)), logits)

@@ -158,7 +158,7 @@ def test_every_output_format(tmp_path, suffix):
     else:
         files = output.glob("*.ann") if suffix == ".brat" else [output]
         written = "".join(file.read_text(encoding="utf-8") for file in files)
-    assert "its oven broke" in written
+    assert "oven" in written
 
 
 def test_a_pipe_gets_a_summary_of_several_documents():

@@ -30,8 +30,9 @@ def test_the_wheel_works_alone_without_pytorch(tmp_path):
     )
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path)
-    (weights,) = tmp_path.rglob("*.onnx")
-    assert weights.stat().st_size <= 40_000_000
+    sizes = [weights.stat().st_size for weights in tmp_path.rglob("model.onnx")]
+    assert len(sizes) == 2 and max(sizes) <= 40_000_000
+    assert next(tmp_path.glob("*.whl")).stat().st_size < 100_000_000
     metadata = message_from_bytes(next(tmp_path.glob("*.dist-info/METADATA")).read_bytes())
     core = " ".join(line for line in metadata.get_all("Requires-Dist") if "extra" not in line)
     assert "onnxruntime" in core and "torch" not in core and "transformers" not in core

@@ -10,7 +10,7 @@ from helpers import phrases, records, run
 from tiny import THINGS, save_tiny_encoder
 
 from causelink import Extractor
-from causelink.training.experiment.grid import read_grid, table_cells
+from causelink.training.experiment.grid import Row, read_grid, table_cells
 from causelink.training.experiment.tables import paired_p
 from causelink.training.recipe import read_recipe
 from causelink.training.sources import load_datasets
@@ -110,7 +110,7 @@ def test_evaluate_takes_its_folder_and_export_explains(project, trained):
 def test_every_row_is_tested_once(project, by):
     tested, shared = [], set()
     for fold in range(3):
-        recipe = read_recipe(project / "full.toml", changes={"folds": {"fold": fold, "by": by}})
+        recipe = read_recipe(project / "full.toml", None, {"folds": {"fold": fold, "by": by}})
         (dataset,) = load_datasets(recipe, project)
         tested += [row.index for document in dataset.test for row in document.rows]
         shared |= {d.text for d in dataset.test} & {d.text for d in dataset.train}
@@ -147,7 +147,7 @@ def test_the_paper_grid_has_the_papers_settings():
         cells = table_cells(table, path.parent)
         assert len({json.dumps(group[0].recipe.model) for group in cells.values()}) == 7
         assert {len(group) for group in cells.values()} == {15}
-        recipe = cells["baseline"][0].recipe
+        recipe = cells[Row("baseline")][0].recipe
         assert table.title in recipe.model["encoder"]
         schedule = recipe.training
         assert (schedule.learning_rate, schedule.batch_size, schedule.epochs) == (2e-5, 4, 10)

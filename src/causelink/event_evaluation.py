@@ -33,6 +33,12 @@ def labelled_pairs(document: AnnotatedDocument) -> Iterator[Pair]:
             yield a, b
 
 
+def every_link(document: AnnotatedDocument) -> list[Link]:
+    """The answer "causal" for every pair, from the earlier event to the later."""
+    events = document.events or ()
+    return [(events[a], events[b]) for a, b in labelled_pairs(document)]
+
+
 def score_candidates(
     documents: Sequence[AnnotatedDocument], found: Sequence[Candidates], domain: Domain
 ) -> dict[str, float]:

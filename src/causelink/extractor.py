@@ -44,7 +44,7 @@ class Extractor:
         tasks, own = checked_tasks(tasks), loading.own_task(model)
         if own and own not in tasks:
             raise SetupError(f"The model in {model} finds {own}. Add that to the tasks.")
-        chosen = {task: model if own in (None, task) else "small" for task in tasks}
+        chosen = loading.models_by_task(model)
         changes: dict[str, Any] = {} if threshold is None else {"threshold": threshold}
         self._spans = self._events = None
         if "spans" in tasks:

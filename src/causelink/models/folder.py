@@ -62,7 +62,7 @@ class ModelConfig:
         return {"name": self.name, "sha256": self.sha256[WEIGHTS[self.backend]], **self.training}
 
 
-def read_config(folder: Path) -> ModelConfig:
+def read_config(folder: Path, *, verify: bool = True) -> ModelConfig:
     """Read a folder's config, and check that the files it describes are whole."""
     path = folder / CONFIG
     try:
@@ -79,7 +79,7 @@ def read_config(folder: Path) -> ModelConfig:
             "Upgrade causelink."
         )
     config = parse_settings(ModelConfig, table, str(path))
-    for name in config.files:
+    for name in config.files if verify else ():
         if not (folder / name).is_file():
             raise SetupError(f"{folder / name} is missing. {REMEDY}")
         if file_sha256(folder / name) != config.sha256.get(name):

@@ -66,7 +66,13 @@ def model_folder(model: str | os.PathLike[str], task: str = "spans") -> Path:
 
 def own_task(model: str | os.PathLike[str]) -> str | None:
     """The task of a folder. None for a bundled name, which has a model for each."""
-    return None if model in BUNDLED else read_config(model_folder(model)).task
+    return None if model in BUNDLED else read_config(model_folder(model), verify=False).task
+
+
+def models_by_task(model: str | os.PathLike[str]) -> dict[str, str | os.PathLike[str]]:
+    """A folder replaces the bundled model of its own task only."""
+    own = own_task(model)
+    return {task: model if own in (None, task) else "small" for task in ("spans", "events")}
 
 
 def load_model(model: str | os.PathLike[str]) -> SpanModel:

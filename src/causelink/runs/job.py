@@ -85,9 +85,10 @@ def regular_file(source: str | InputError) -> Path | None:
 def _checksum(model: str) -> str:
     """A config holds the checksums of the other files, which loading verifies."""
     from causelink.models.folder import CONFIG  # keeps `--help` quick
-    from causelink.models.loading import model_folder
+    from causelink.models.loading import model_folder, models_by_task
 
-    return "".join(_contents(str(model_folder(model, task) / CONFIG)) for task in TASKS)
+    models = models_by_task(model)
+    return "".join(_contents(str(model_folder(models[task], task) / CONFIG)) for task in TASKS)
 
 
 def _contents(source: str | InputError) -> str:

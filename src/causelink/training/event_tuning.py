@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from causelink.document import AnnotatedDocument
-from causelink.event_evaluation import event_text, labelled_pairs, score_candidates
+from causelink.event_evaluation import event_text, every_link, score_candidates
 from causelink.events.linker import Candidates, Linker
 from causelink.scoring.events import GOLD, count_links, f1, labels_of, link_scores
 from causelink.spans.calibration import Calibration
@@ -43,14 +43,7 @@ def tune(
 
 
 def always_causal(documents: Sequence[AnnotatedDocument]) -> dict[str, float]:
-    """The figures of linking every pair, from the earlier event to the later."""
-    return link_scores(
-        [
-            count_links(d, [(events[a], events[b]) for a, b in labelled_pairs(d)])
-            for d in documents
-            for events in [d.events or ()]
-        ]
-    )
+    return link_scores([count_links(document, every_link(document)) for document in documents])
 
 
 def _fit(

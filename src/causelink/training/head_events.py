@@ -80,7 +80,7 @@ def _inside(parse: Parse, span: Span) -> list[int]:
 
 
 def _head(parse: Parse, inside: Sequence[int]) -> int | None:
-    """The noun or verb nearest to the root. A verb wins a tie: "forced [it to close]" gives close."""
+    """The noun or verb nearest to the root. A verb wins a tie, as in "forced [it to close]"."""
 
     def depth(n: int) -> int:
         steps = 0

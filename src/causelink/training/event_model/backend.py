@@ -1,6 +1,7 @@
 """Open and run an event network in PyTorch."""
 
 from pathlib import Path
+from typing import Any
 
 from safetensors.torch import load_model
 
@@ -16,7 +17,7 @@ def torch_finder(network: EventNetwork, encoder: PieceEncoder) -> EventFinder:
     return EventFinder(encoder, TorchBackend(network), TorchBackend(network.linker))
 
 
-def load_network(folder: Path, config: ModelConfig, **changes: bool) -> EventNetwork:
+def load_network(folder: Path, config: ModelConfig, **changes: Any) -> EventNetwork:
     """Rebuild the network from a PyTorch folder. `changes` override its `switches`."""
     encoder = rebuild_encoder(config.network["encoder"])
     network = EventNetwork(encoder, **config.network["switches"] | changes)

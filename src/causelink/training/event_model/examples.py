@@ -8,12 +8,13 @@ from itertools import permutations
 import numpy as np
 
 from causelink.document import AnnotatedDocument, EventLabels
-from causelink.event_evaluation import event_text, stored_links
+from causelink.event_evaluation import event_text, every_link, stored_links
 from causelink.events.candidates import Block, plan_blocks
 from causelink.events.pieces import BEGIN, INSIDE, OUTSIDE, Piece, PieceEncoder
-from causelink.scoring.events import labels_of, sentence_finder
+from causelink.scoring.events import GOLD, PREDICTED, count_links, labels_of, sentence_finder
 from causelink.spans.encode import Array
 from causelink.spans.finder import Domain
+from causelink.training.event_model.linker import GROWTH
 
 UNSCORED = -100
 COVERAGE = 0.995
@@ -46,6 +47,14 @@ def needed_window(documents: Sequence[AnnotatedDocument]) -> int:
         for a, b in stored_links(document)
     ]
     return int(np.quantile(gaps or [0], COVERAGE, method="lower"))
+
+
+def link_rates(documents: Sequence[AnnotatedDocument]) -> list[float]:
+    """What `levelled` needs to give these documents their number of links, within and across."""
+    counts = np.array([count_links(document, every_link(document)) for document in documents])
+    sizes = (counts[..., PREDICTED] ** GROWTH).sum(axis=0)
+    rates: list[float] = (counts[..., GOLD].sum(axis=0) / sizes.clip(min=1)).round(4).tolist()
+    return rates
 
 
 def make_examples(

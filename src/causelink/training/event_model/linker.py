@@ -1,5 +1,6 @@
 """The event network's linking half, on one block of M events. Cell [i, j] means "i causes j"."""
 
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from causelink.training.event_model.coreference import EVIDENCE, LIKENESS, Liken
 
 DOMAINS = 4
 WIDTH = 128
+GROWTH = 0.8  # a longer document has more links, but fewer for each pair
 
 
 class Linking(NamedTuple):
@@ -21,8 +23,19 @@ class Linking(NamedTuple):
 
 
 class PairLinker(nn.Module):
-    def __init__(self, width: int, syntax: int, *, second_pass: bool, coreference: bool) -> None:
+    def __init__(
+        self,
+        width: int,
+        syntax: int,
+        *,
+        second_pass: bool,
+        coreference: bool,
+        rates: Sequence[Sequence[float]] = ((0.0, 0.0),) * DOMAINS,
+    ) -> None:
+        """`rates` are each domain's for `levelled`."""
         super().__init__()
+        self.rates: Tensor
+        self.register_buffer("rates", torch.tensor(rates), persistent=False)
         self._width, self._second_pass, self._coreference = width, second_pass, coreference
         self.dropout = nn.Dropout(0.0)
         self.event = nn.Sequential(nn.Linear(2 * width, WIDTH), nn.LayerNorm(WIDTH))
@@ -66,10 +79,13 @@ class PairLinker(nn.Module):
             + F.embedding(places + starts, table).sum(2)
             + 0.5 * (cause[:, None] + effect[None] + left[:, None] * right[None])
         )
-        passes = [self.first(cells, domain)]
+        scopes = torch.stack([near * together, near * (1 - together)])
+        rates = self.rates.index_select(0, domain)[0]
+        passes = [levelled(self.first(cells, domain), scopes, rates)]
         if self._second_pass:
             evidence = gather_evidence(directed(passes[0]).detach() * near, corefer, together)
-            passes.append(self.second(cells + self.evidence(evidence), domain))
+            logits = self.second(cells + self.evidence(evidence), domain)
+            passes.append(levelled(logits, scopes, rates))
         return Linking(passes, same, events)
 
 
@@ -91,3 +107,17 @@ def classes(logits: Tensor) -> Tensor:
 
 def directed(logits: Tensor) -> Tensor:
     return classes(logits).softmax(-1)[..., 1]
+
+
+def levelled(logits: Tensor, scopes: Tensor, rates: Tensor) -> Tensor:
+    """Shift the logits until the pairs of each scope hold the usual number of links.
+
+    A network is surer on topics that it knows, so no one threshold would suit a new one. `scopes`
+    [2, M, M] are the pairs within a sentence and across. A rate of 0 leaves its scope as it is.
+    """
+    usual = rates * (scopes.sum((1, 2)) / 2) ** GROWTH + 1e-6
+    for _ in range(6):
+        expected = (directed(logits) * scopes).sum((1, 2)) + 1e-6
+        shifts = torch.log(usual / expected) * (rates > 0)
+        logits = logits + (shifts[:, None, None] * scopes).sum(0)
+    return logits

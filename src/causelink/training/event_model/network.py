@@ -27,7 +27,8 @@ class EventNetwork(nn.Module):
     words are joined whatever they are, which carries over to new topics.
     """
 
-    def __init__(self, encoder: PreTrainedModel, *, second_pass: bool, coreference: bool) -> None:
+    def __init__(self, encoder: PreTrainedModel, **switches: Any) -> None:
+        """`switches` are the linker's."""
         super().__init__()
         if encoder.config.model_type not in ("bert", "roberta", "xlm-roberta"):
             raise SetupError(
@@ -43,7 +44,7 @@ class EventNetwork(nn.Module):
         self.tagger = nn.Sequential(
             nn.Linear(2 * width, 128), nn.GELU(), nn.Linear(128, 3 * (1 + DOMAINS))
         )
-        self.linker = PairLinker(width, SYNTAX, second_pass=second_pass, coreference=coreference)
+        self.linker = PairLinker(width, SYNTAX, **switches)
 
     def forward(self, ids: Tensor, present: Tensor, domain: Tensor) -> tuple[Tensor, ...]:
         """Token vectors [B, T, 5H], tag probabilities [B, T, 3] and syntax [B, SYNTAX, T, T]."""

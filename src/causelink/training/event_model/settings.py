@@ -1,6 +1,6 @@
 """The `model` table of an event model's recipe."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from causelink.settings import check_range
 
@@ -17,6 +17,7 @@ class EventSettings:
     mention_masking: float = 0.0
     second_pass: bool = True
     coreference: bool = True
+    levelled_domains: list[str] = field(default_factory=list)
     contrast: float = 0.0
     temperature: float = 0.2
 

@@ -13,7 +13,7 @@ from causelink.models.folder import ModelConfig, read_config
 from causelink.models.loading import BUNDLED, model_folder, piece_encoder
 from causelink.spans.finder import Domain
 from causelink.training.event_model.backend import load_network
-from causelink.training.event_model.examples import needed_window
+from causelink.training.event_model.examples import link_rates, needed_window
 from causelink.training.event_model.linker import DOMAINS
 from causelink.training.event_model.network import EventNetwork
 from causelink.training.event_model.settings import EventSettings
@@ -25,14 +25,16 @@ from causelink.training.sources import Dataset
 def starting_point(
     recipe: Recipe, settings: EventSettings, datasets: Sequence[Dataset], base: Path
 ) -> tuple[EventNetwork, PieceEncoder, ModelConfig]:
-    switches = {"second_pass": settings.second_pass, "coreference": settings.coreference}
-    domains: dict[str, Domain] = {}
-    earlier = {}
-    if settings.init:
-        folder, config = _earlier_model(recipe, settings.init, base)
-        network = load_network(folder, config, **switches)
-        tokenizer, domains = piece_encoder(folder, config).tokenizer, dict(config.domains)
-        earlier = {"init": config.training}
+    folder, earlier = _earlier_model(recipe, settings.init, base) if settings.init else (None, None)
+    domains, rates = _domains(dict(earlier.domains) if earlier else {}, datasets, settings)
+    switches = {
+        "second_pass": settings.second_pass,
+        "coreference": settings.coreference,
+        "rates": rates,
+    }
+    if folder and earlier:
+        network = load_network(folder, earlier, **switches)
+        tokenizer = piece_encoder(folder, earlier).tokenizer
     else:
         encoder, wrapped = load_pretrained(
             settings.encoder or "", base, layers=settings.layers, dropout=settings.dropout
@@ -43,12 +45,6 @@ def starting_point(
         if isinstance(module, nn.Dropout):
             module.p = settings.dropout
     network.linker.dropout.p = settings.mention_dropout
-    for dataset in datasets:
-        domain = domains.get(dataset.domain, Domain(index=len(domains)))
-        window = max(domain.window, needed_window(dataset.train))
-        domains[dataset.domain] = replace(domain, window=window)
-    if len(domains) > DOMAINS:
-        raise SetupError(f"An event model has at most {DOMAINS} domains, not {', '.join(domains)}.")
     config = ModelConfig(
         name=recipe.name,
         task="events",
@@ -56,11 +52,29 @@ def starting_point(
         backend="torch",
         window_tokens=settings.max_tokens,
         max_tokens=settings.max_tokens,
-        domains={datasets[0].domain: domains[datasets[0].domain]} | domains,
+        domains=domains,
         network={"encoder": architecture(network.encoder), "switches": switches},
-        training=earlier,
+        training={"init": earlier.training} if earlier else {},
     )
     return network, PieceEncoder(tokenizer, settings.max_tokens), config
+
+
+def _domains(
+    domains: dict[str, Domain], datasets: Sequence[Dataset], settings: EventSettings
+) -> tuple[dict[str, Domain], list[list[float]]]:
+    """With the data's domains added and the first source's first, and the linker's rates."""
+    for dataset in datasets:
+        domain = domains.get(dataset.domain, Domain(index=len(domains)))
+        window = max(domain.window, needed_window(dataset.train))
+        domains[dataset.domain] = replace(domain, window=window)
+    if len(domains) > DOMAINS:
+        raise SetupError(f"An event model has at most {DOMAINS} domains, not {', '.join(domains)}.")
+    rates = [[0.0, 0.0] for _ in range(DOMAINS)]
+    for name in settings.levelled_domains:
+        if not (documents := [x for d in datasets if d.domain == name for x in d.train]):
+            raise SetupError(f"No data has the domain '{name}'. Take it out of levelled_domains.")
+        rates[domains[name].index] = link_rates(documents)
+    return {datasets[0].domain: domains[datasets[0].domain]} | domains, rates
 
 
 def _earlier_model(recipe: Recipe, name: str, base: Path) -> tuple[Path, ModelConfig]:
