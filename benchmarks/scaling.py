@@ -29,7 +29,9 @@ CHARACTERS = 100_000
 
 def measure(source: Path, scratch: Path) -> dict[str, Any]:
     output = scratch / "out.jsonl"
-    seconds, peak = extract(str(source), "--domain", "finance", "-o", str(output))
+    seconds, peak = extract(
+        str(source), "--domain", "finance", "--tasks", "spans", "-o", str(output)
+    )
     sizes = [(len(result.text), len(result.relations)) for result in read_results(output)]
     return {
         "documents": len(sizes),

@@ -3,9 +3,18 @@
 import json
 import re
 from pathlib import Path
+from statistics import fmean
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+EVENT_COLUMNS = {
+    "precision": "Precision",
+    "recall": "Recall",
+    "f1": "F1",
+    "directed_f1": "Directed F1",
+    "within_f1": "F1 within a sentence",
+    "across_f1": "F1 across",
+}
 
 
 def load(name: str) -> dict:
@@ -57,13 +66,19 @@ def calibration() -> list[list]:
 
 def speed() -> list[list]:
     results = load("speed/span-small")
-    scores = results["scores"]
+    runs = results["scores"], results["scores"]["with_events"]
     return [
-        ["On {cores} cores of an {processor}".format(**results["hardware"]), ""],
-        [f"A filing of {results['words']:,} words, whole process", f"{scores['seconds']:.1f} s"],
-        ["Times faster than a bare bert-base-cased pass", f"{scores['times_faster']:.1f}"],
-        ["Peak memory", f"{scores['peak_megabytes']} MB"],
-        ["Start to first result on one sentence", f"{scores['first_result_seconds']:.1f} s"],
+        ["On {cores} cores of an {processor}".format(**results["hardware"]), "Spans", "And events"],
+        [
+            f"A filing of {results['words']:,} words, whole process",
+            *(f"{r['seconds']:.1f} s" for r in runs),
+        ],
+        [
+            "Times faster than a bare bert-base-cased pass",
+            *(f"{r['times_faster']:.1f}" for r in runs),
+        ],
+        ["Peak memory", *(f"{run['peak_megabytes']} MB" for run in runs)],
+        ["Start to first result on one sentence", "", f"{runs[0]['first_result_seconds']:.1f} s"],
     ]
 
 
@@ -136,11 +151,57 @@ def building() -> list[list]:
     ]
 
 
+def folds(pattern: str, key: str = "default") -> dict:
+    """The mean test figures of the runs whose files match, and their number."""
+    runs = [json.loads(path.read_bytes()) for path in ROOT.glob(f"results/{pattern}-seed*.json")]
+    tests = [run["test"].get(key) or run[key] for run in runs]
+    return {name: fmean(test[name] for test in tests) for name in tests[0]} | {"runs": len(runs)}
+
+
+def event_row(label: str, scores: dict) -> list:
+    return [label, *(percent(scores, key)[0] if key in scores else "" for key in EVENT_COLUMNS)]
+
+
+def events() -> list[list]:
+    return [["Held-out data", *EVENT_COLUMNS.values()]] + [
+        event_row(label, load(f"event-small/{name}")["scores"])
+        for label, name in (
+            ("MECI dev, given mentions", "meci"),
+            ("the same, articles not in train", "meci-new-articles"),
+            ("MECI dev, from raw text", "meci-raw"),
+            ("Causal-TimeBank, never trained on", "causal-timebank"),
+        )
+    ]
+
+
+def event_folds() -> list[list]:
+    return [["Mean over folds", *EVENT_COLUMNS.values()]] + [
+        event_row(label, folds(f"events/{pattern}"))
+        for label, pattern in (
+            ("EventStoryLine, `topics`", "topics/folds"),
+            ("the same, levelled", "topics/levelled"),
+            ("EventStoryLine, `iccl-code` (leaks labels)", "iccl-code/folds"),
+            ("Causal-TimeBank, `documents`", "timebank/folds"),
+        )
+    ]
+
+
+def pair_speed() -> list[list]:
+    results = load("speed/event-pairs")
+    scores = results["scores"]
+    return [
+        ["On {cores} cores of an {processor}".format(**results["hardware"]), "Pairs a second"],
+        ["The bundled model", f"{scores['pairs_a_second']:,}"],
+        ["ICCL on RoBERTa-base", scores["reference_pairs_a_second"]],
+        ["Ratio", f"{scores['times_faster']:,}"],
+    ]
+
+
 TABLES = {
     table.__name__: table
     for table in (
         *(accuracy, fincausal, probes, calibration, speed, growth, encoders, fine_tuning),
-        *(stance, merging, building),
+        *(stance, merging, building, events, event_folds, pair_speed),
     )
 }
 

@@ -215,6 +215,18 @@ def test_event_links_join_without_doubling_a_relation():
     assert (linked.evidence[0].origin, linked.evidence[0].index) == ("event_link", 1)
 
 
+def test_event_links_add_nothing_within_a_relation_or_from_a_hollow_word():
+    result = story("[e Costs rose] [s due to] [c fuel, offset by hedging].", "Fares increased.")
+    words = ("rose", "offset", "hedging", "increased")
+    links = (
+        EventLink(cause=1, effect=0),
+        EventLink(cause=2, effect=0),
+        EventLink(cause=0, effect=3),
+    )
+    linked = replace(result, events=tuple(span(result.text, w) for w in words), event_links=links)
+    assert {item.origin for e in CausalGraph([linked]).edges for item in e.evidence} == {"relation"}
+
+
 def test_a_phrase_that_refers_back_continues_the_chain():
     sentences = [
         "[c Ice] [s meant] [e the depot was closed].",

@@ -14,6 +14,7 @@ from causelink.graph.mentions import Mention, read_mention
 from causelink.graph.parts import Evidence
 from causelink.graph.places import Places
 from causelink.graph.tokens import YEARS, amounts, tokenize
+from causelink.graph.vocabulary import HOLLOW
 from causelink.result import Relation, Result, Span
 from causelink.text.sentences import sentence_ranges
 from causelink.text.words import Range
@@ -66,7 +67,7 @@ class _Reader:
                 yield self._statement(_with_amounts(claim, relation), relation, "relation", index)
 
     def event_links(self, stated: list[Statement]) -> Iterator[Statement]:
-        """The links that no relation states. An event inside a span stands for that span's node."""
+        """The links that lie within no relation. An event inside a span stands for its node."""
         links = self._result.event_links
         pairs = [(s.cause, s.effect) for s in stated] if links else []
         mentions = Places((m.start, m.end, m) for pair in pairs for m in pair)
@@ -74,8 +75,13 @@ class _Reader:
         for index, link in enumerate(links):
             cause, effect = self._result.events[link.cause], self._result.events[link.effect]
             around = self._relations.over(cause.start, cause.end)
-            if any(_meet(r.cause, cause) and _meet(r.effect, effect) for r in around) or any(
+            if any(r.start < effect.end and effect.start < r.end for r in around) or any(
                 _meet(other, effect) for other in effects.over(cause.start, cause.end)
+            ):
+                continue
+            if any(
+                event.text.lower() in HOLLOW and not mentions.over(event.start, event.end)
+                for event in (cause, effect)
             ):
                 continue
             claim = Claim(self._event(cause, mentions), self._event(effect, mentions))

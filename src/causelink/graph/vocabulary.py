@@ -77,6 +77,12 @@ DEGREES = words(
 FILLERS = DETERMINERS | PRONOUNS | AUXILIARIES | PREPOSITIONS | DEGREES | words("and or &")
 # "the impact of X" and "the level of X" are X.
 WRAPPERS = words("impact impacts effect effects result level levels amount amounts number")
+# Alone, these name nothing that could be a node.
+HOLLOW = (FILLERS | WRAPPERS | {*MOVING, *JUDGING}) | words(
+    "change changes changed changing offset offsets affect affects affected affecting impacted "
+    "cause causes caused causing lead leads led leading resulted resulting trigger triggers "
+    "triggered drive drives drove driven compared event events factor factors action actions"
+)
 PAST_TENSES = words(
     """became began blew broke brought built burst came caught drove found froze gave got held hit
     kept left lost made met paid put ran said sank sent shut sold stood struck took went won"""
