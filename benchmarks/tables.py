@@ -175,8 +175,8 @@ def events() -> list[list]:
 
 
 def event_folds() -> list[list]:
-    return [["Mean over folds", *EVENT_COLUMNS.values()]] + [
-        event_row(label, folds(f"events/{pattern}"))
+    return [["Mean over folds", *EVENT_COLUMNS.values(), "Folds"]] + [
+        [*event_row(label, scores := folds(f"events/{pattern}")), scores["runs"]]
         for label, pattern in (
             ("EventStoryLine, `topics`", "topics/folds"),
             ("the same, levelled", "topics/levelled"),
