@@ -37,6 +37,7 @@ class PairLinker(nn.Module):
         self.rates: Tensor
         self.register_buffer("rates", torch.tensor(rates), persistent=False)
         self._width, self._second_pass, self._coreference = width, second_pass, coreference
+        self._levelled = levelled if any(map(any, rates)) else lambda logits, *_: logits
         self.dropout = nn.Dropout(0.0)
         self.event = nn.Sequential(nn.Linear(2 * width, WIDTH), nn.LayerNorm(WIDTH))
         self.roles = nn.Linear(WIDTH, 4 * WIDTH)
@@ -81,11 +82,11 @@ class PairLinker(nn.Module):
         )
         scopes = torch.stack([near * together, near * (1 - together)])
         rates = self.rates.index_select(0, domain)[0]
-        passes = [levelled(self.first(cells, domain), scopes, rates)]
+        passes = [self._levelled(self.first(cells, domain), scopes, rates)]
         if self._second_pass:
             evidence = gather_evidence(directed(passes[0]).detach() * near, corefer, together)
             logits = self.second(cells + self.evidence(evidence), domain)
-            passes.append(levelled(logits, scopes, rates))
+            passes.append(self._levelled(logits, scopes, rates))
         return Linking(passes, same, events)
 
 
