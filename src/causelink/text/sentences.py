@@ -15,8 +15,10 @@ _CERTAIN_END = re.compile(
     r"""\s[a-z]{4,}+[.!?]["')]?+(?=\s++"?[A-Z][a-z\s])"""
     r"""|(?:\b[a-z]{3,}+|\d|[)%])\.["')]?+(?=[A-Z][a-z]*+,?\s++[A-Za-z\d])"""
 )
-# A list number ("2. Restart it") is part of the sentence that it opens.
-_ONLY_A_NUMBER = re.compile(r"\s*+\d{1,2}[.)]\s*+")
+# A list number ("2. Restart it") ends no sentence, nor does the one title that sentencex lacks.
+_FALSE_END = re.compile(r"(?:^\s*+\d{1,2}[.)]|\bMs\.)\s*+$")
+# After such a marker, sentencex would take all that follows for one sentence.
+_LIST_MARKER = re.compile(r"\s*+(?:\(\w{1,4}\)|•)\s")
 _UNWRAPPED = str.maketrans("\r\n", "  ")
 
 
@@ -33,8 +35,10 @@ def sentence_ranges(text: str) -> list[Range]:
 
 
 def _cuts(text: str, start: int, end: int) -> list[int]:
+    if marker := _LIST_MARKER.match(text, start, end):
+        start = marker.end()
     return [
         start + found["end_index"]
         for found in sentencex.get_sentence_boundaries("en", text[start:end])
-        if not _ONLY_A_NUMBER.fullmatch(found["text"])
+        if not _FALSE_END.search(found["text"])
     ]
