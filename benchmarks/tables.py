@@ -47,6 +47,28 @@ def fincausal() -> list[list]:
     ]
 
 
+def audit() -> list[list]:
+    scores = load("audit/first")["scores"]
+
+    def with_interval(figures: dict, key: str) -> str:
+        low, high = figures[f"{key}_interval"]
+        return f"{100 * figures[key]:.0f} ({100 * low:.0f} to {100 * high:.0f})"
+
+    return [["Documents", "Precision", "Recall", "Invented", "Wrong extent", "Reversed"]] + [
+        [
+            label,
+            *(with_interval(scores[domain], key) for key in ("precision", "recall")),
+            (verdicts := scores[domain]["verdicts"])["invented"],
+            verdicts["wrong extent"] + verdicts["lists and tables"],
+            verdicts["reversed"],
+        ]
+        for domain, label in (
+            ("finance", "Filings, in `finance`"),
+            ("general", "A regulation, a call, an incident report"),
+        )
+    ]
+
+
 def probes() -> list[list]:
     results, stance = load("span-small/probes"), load("stance")["scores"]["probes"]
     passed = "{passed} of {probes}".format
@@ -201,7 +223,7 @@ TABLES = {
     table.__name__: table
     for table in (
         *(accuracy, fincausal, probes, calibration, speed, growth, encoders, fine_tuning),
-        *(stance, merging, building, events, event_folds, pair_speed),
+        *(audit, stance, merging, building, events, event_folds, pair_speed),
     )
 }
 
