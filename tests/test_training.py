@@ -255,3 +255,37 @@ def test_early_stopping_keeps_the_best_epoch(tmp_path):
     task, schedule = Scripted(), Schedule(epochs=9, patience=2)
     state = loop.fit(task, schedule, seed=0, checkpoint=tmp_path / "state.pt", device="cpu")
     assert (state.epoch, state.best(schedule)["epoch"], task.saves) == (4, 2, 2)
+
+
+@pytest.mark.parametrize(("native", "allowed"), list(product([True, False], repeat=2)))
+def test_only_losses_are_in_bfloat16_and_only_where_it_is_native(
+    tmp_path, monkeypatch, native, allowed
+):
+    seen = {}
+
+    class Watched:
+        network = torch.nn.Linear(1, 1)
+
+        def batches(self, rng):
+            return [{"x": torch.ones(1)}]
+
+        def loss(self, batch):
+            seen["loss"] = self.network(batch["x"]).sum()
+            return seen["loss"]
+
+        def validate(self):
+            seen["validation"] = self.network(torch.ones(1))
+            return {}
+
+        def save_best(self):
+            seen["weights"] = self.network.weight
+
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": native})
+    schedule = Schedule(epochs=1, bfloat16=allowed)
+    loop.fit(Watched(), schedule, seed=0, checkpoint=tmp_path / "state.pt", device="cpu")
+    assert {name: tensor.dtype for name, tensor in seen.items()} == {
+        "loss": torch.bfloat16 if native and allowed else torch.float32,
+        "validation": torch.float32,
+        "weights": torch.float32,
+    }
+    assert not torch.backends.cuda.fp16_bf16_reduction_math_sdp_allowed()

@@ -14,6 +14,7 @@ from accelerate import Accelerator
 from accelerate.utils import send_to_device
 
 from causelink.errors import SetupError
+from causelink.training.precision import training_precision
 from causelink.training.recipe import Schedule
 
 log = logging.getLogger(__name__)
@@ -98,7 +99,8 @@ def fit(
             done = (state.epoch + (state.step + 0.5) / len(batches)) / schedule.epochs
             for group in optimizer.param_groups:
                 group["lr"] = group["peak"] * _warm_then_decay(done, schedule.warmup)
-            loss = task.loss(send_to_device(batch, accelerator.device))
+            with training_precision(schedule, accelerator.device):
+                loss = task.loss(send_to_device(batch, accelerator.device))
             if not math.isfinite(loss.item()):
                 raise SetupError(f"The loss became {loss.item()}. Lower the learning rates.")
             accelerator.backward(loss)

@@ -30,6 +30,7 @@ class Schedule:
     head_learning_rate: float = 1e-3
     weight_decay: float = 0.01
     warmup: float = 0.06
+    bfloat16: bool = False
     checkpoint_seconds: float = 120
 
     def __post_init__(self) -> None:

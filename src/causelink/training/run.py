@@ -13,6 +13,7 @@ from causelink.provenance import provenance, write_results
 from causelink.settings import parse_settings
 from causelink.training.loop import fit
 from causelink.training.methods import make_task
+from causelink.training.precision import precision
 from causelink.training.recipe import LEAK_NOTE, Recipe
 from causelink.training.sources import fingerprint, load_datasets
 
@@ -76,10 +77,12 @@ def train(
         device=device,
         max_batches=max_batches,
     )
+    place = next(task.network.parameters()).device
     figures |= {
         "kind": "training",
         "split": "validation",
-        "device": next(task.network.parameters()).device.type,
+        "device": place.type,
+        "precision": precision(recipe.training, place),
         "texts": {
             d.name: {"train": len(d.train), "validation": len(d.validation)} for d in datasets
         },

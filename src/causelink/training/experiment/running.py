@@ -13,6 +13,7 @@ from causelink.training import run
 from causelink.training.experiment.grid import Cell
 from causelink.training.loop import pick_accelerator
 from causelink.training.methods import make_task
+from causelink.training.precision import training_precision
 from causelink.training.sources import load_datasets
 
 TIMED_BATCHES = 4
@@ -54,7 +55,8 @@ def _training_seconds(cell: Cell, device: str) -> float:
     seconds = []
     for batch in batches[: TIMED_BATCHES + 1]:
         start = time.perf_counter()
-        loss = task.loss({name: tensor.to(place) for name, tensor in batch.items()})
+        with training_precision(cell.recipe.training, place):
+            loss = task.loss({name: tensor.to(place) for name, tensor in batch.items()})
         loss.backward()
         optimizer.step()
         loss.item()  # waits for a GPU
