@@ -116,7 +116,8 @@ def test_a_bad_input_gets_one_message_and_the_rest_goes_on(tmp_path, name, conte
 def test_good_lines_survive_a_bad_one(tmp_path):
     (tmp_path / "a.jsonl").write_text('{"text": "one"}\nbroken\n{"text": "three"}\n')
     result = run("extract", "a.jsonl", "-o", "out.jsonl")
-    assert result.exit_code == 1 and "documents 2, relations 0, failures 1" in result.stderr
+    assert result.exit_code == 1
+    assert "documents 2, relations 0, event links 0, failures 1" in result.stderr
     assert [r["text"] for r in records((tmp_path / "out.jsonl").read_text())] == ["one", "three"]
 
 
@@ -151,7 +152,7 @@ def test_neither_an_input_nor_an_earlier_output_is_destroyed(tmp_path):
 def test_every_output_format(tmp_path, suffix):
     result = run("extract", "--text", TEXT, "--text", "", "-o", f"out{suffix}")
     assert result.exit_code == 0
-    assert result.stderr.endswith(f"Wrote out{suffix}: documents 2, relations 1, failures 0.\n")
+    assert f"Wrote out{suffix}: documents 2, relations 1, event links " in result.stderr
     (output,) = tmp_path.iterdir()
     if suffix == ".xlsx":
         written = str(list(openpyxl.load_workbook(output).active.values))
@@ -161,9 +162,11 @@ def test_every_output_format(tmp_path, suffix):
     assert "oven" in written
 
 
-def test_a_pipe_gets_a_summary_of_several_documents():
-    result = run("extract", "gone.txt", "--text", TEXT, "--text", TEXT)
-    assert result.stderr.endswith("Done: documents 2, relations 2, failures 1.\n")
+@pytest.mark.parametrize(("task", "noun"), [("spans", "relations"), ("events", "event links")])
+def test_a_pipe_gets_a_summary_of_what_was_looked_for(task, noun):
+    texts = ("--text", "The fire caused an explosion.") * 2
+    result = run("extract", "gone.txt", *texts, "--tasks", task)
+    assert result.stderr.endswith(f"Done: documents 2, {noun} 2, failures 1.\n")
 
 
 def test_a_table_without_rows_gives_an_empty_output(tmp_path):

@@ -38,6 +38,11 @@ def outcome(*arguments, stdin=None):
     return result.exit_code, result.stderr.splitlines()[-1], OUT.read_bytes()
 
 
+def summary(failures):
+    links = sum(len(record["event_links"]) for record in records(OUT.read_text(encoding="utf-8")))
+    return f"Wrote out.jsonl: documents 7, relations 4, event links {links}, failures {failures}."
+
+
 def interrupt(*arguments, stdin=None, output=OUT, error=KeyboardInterrupt):
     """Run until two batches are in the journal."""
     append, calls = Journal.append, []
@@ -70,7 +75,7 @@ def leftovers():
 )
 def test_resuming_does_only_the_rest_and_ends_like_an_unbroken_run(monkeypatch, damage, kept):
     unbroken = outcome(*INPUTS)
-    assert unbroken[:2] == (1, "Wrote out.jsonl: documents 7, relations 4, failures 1.")
+    assert unbroken[:2] == (1, summary(failures=1))
     stopped = interrupt(*INPUTS)
     assert stopped.exit_code == 130 and "--resume" in stopped.stderr
     JOURNAL.write_bytes(damage(JOURNAL.read_bytes()))
@@ -206,10 +211,7 @@ def test_one_run_at_a_time_writes_an_output():
 
 def test_an_output_inside_an_input_folder_is_never_read():
     interrupt(".")
-    assert outcome(".", "--resume")[:2] == (
-        0,
-        "Wrote out.jsonl: documents 7, relations 4, failures 0.",
-    )
+    assert outcome(".", "--resume")[:2] == (0, summary(failures=0))
     again = run("extract", ".", "-o", OUT)
     assert again.exit_code == 2 and "lies in an input folder" in again.stderr
     with OUT.open("w") as redirected:

@@ -46,14 +46,14 @@ class Journal:
 
     def resume(
         self, batches: Iterator[Batch], advance: Advance
-    ) -> tuple[Iterator[Batch], int, int]:
-        """The batches that are still to do, and how many documents and relations are done.
+    ) -> tuple[Iterator[Batch], int, int, int]:
+        """The batches still to do, and how many documents, relations and event links are done.
 
         Each record is compared with its document, which also covers inputs that have no checksum.
         A batch that was cut short is done again whole.
         """
         self._check_state()
-        documents = relations = length = 0
+        documents = relations = links = length = 0
         with self.records.open("r+b") as file:
             saved = _whole_records(file)
             for batch in batches:
@@ -66,13 +66,14 @@ class Journal:
                     break
                 documents += len(batch)
                 relations += sum(len(record["relations"]) for _, record in pairs)
+                links += sum(len(record["event_links"]) for _, record in pairs)
                 length = file.tell()
                 advance(sum(len(document.text) for document in batch))
             if record := next(saved, {}):
                 raise self._refusal(f"the input {record['id']} is missing")
             file.truncate(length)
         self.is_current = True
-        return batches, documents, relations
+        return batches, documents, relations, links
 
     def discard(self) -> None:
         self._state.unlink(missing_ok=True)

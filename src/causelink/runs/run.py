@@ -42,13 +42,15 @@ class Run:
     """One attempt at a job. The counts include what an earlier attempt did."""
 
     def __init__(self, job: Job, engine: Engine, progress: Progress) -> None:
-        self.documents = self.relations = self.failures = 0
+        self.documents = self.relations = self.links = self.failures = 0
         self._job = job
         self._engine = engine
         self._progress = progress
 
     def summary(self) -> str:
-        return f"documents {self.documents}, relations {self.relations}, failures {self.failures}"
+        found = {"spans": f"relations {self.relations}", "events": f"event links {self.links}"}
+        counts = ", ".join(found[task] for task in self._job.model.tasks)
+        return f"documents {self.documents}, {counts}, failures {self.failures}"
 
     def to_standard_output(self) -> None:
         with open_output(None) as out, closing(self._extract(groups(self._read()))) as finished:
@@ -86,7 +88,7 @@ class Run:
     def _to_do(self, journal: Journal, output: Path, resume: bool) -> Iterator[Batch]:
         batches = groups(self._read())
         if resume and journal.exists():
-            batches, self.documents, self.relations = journal.resume(
+            batches, self.documents, self.relations, self.links = journal.resume(
                 batches, self._progress.advance
             )
             log.info("Resuming %s after %d document(s).", output, self.documents)
@@ -101,6 +103,7 @@ class Run:
             for results in finished:
                 self.documents += len(results)
                 self.relations += sum(len(result.relations) for result in results)
+                self.links += sum(len(result.event_links) for result in results)
                 yield results
 
     def _read(self) -> Iterator[Document]:
