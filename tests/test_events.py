@@ -161,7 +161,7 @@ def test_a_bad_mention_fails_its_row_alone(tmp_path, event, message):
     assert [(link["cause"], link["effect"]) for link in row["event_links"]] == [(0, 1)]
 
 
-@pytest.mark.parametrize("cell", [3, "gala", ["gala"], None])
+@pytest.mark.parametrize("cell", [3, "gala", ["gala"], None, [{"start": "2024-05-01"}]])
 def test_another_kind_of_events_column_stays_in_meta(cell):
     (row,) = records(run("extract", "-", stdin=json.dumps({"text": FLOOD, "events": cell})).stdout)
     assert row["meta"] == {"events": cell} and row["events"]

@@ -113,9 +113,7 @@ def _item(
 def _take_events(meta: dict[str, Any]) -> tuple[tuple[int, int], ...] | None:
     """An `events` column that holds anything but a list of offsets stays a plain column."""
     items = meta.get("events")
-    if not isinstance(items, list) or (
-        items and not any(isinstance(item, dict) and {"start", "end"} & {*item} for item in items)
-    ):
+    if not isinstance(items, list) or (items and not any(map(_has_offset, items))):
         return None
     events = []
     for number, item in enumerate(meta.pop("events")):
@@ -127,6 +125,12 @@ def _take_events(meta: dict[str, Any]) -> tuple[tuple[int, int], ...] | None:
             )
         events.append((int(offsets[0]), int(offsets[1])))
     return tuple(events)
+
+
+def _has_offset(item: Any) -> bool:
+    """A calendar's events also have a start and an end, but as dates."""
+    bounds = [item.get("start"), item.get("end")] if isinstance(item, dict) else []
+    return any(type(at) in (int, float) or str(at).isdigit() for at in bounds)
 
 
 def as_text(value: Any) -> str:
