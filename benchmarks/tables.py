@@ -208,6 +208,45 @@ def event_folds() -> list[list]:
     ]
 
 
+def event_ablations() -> list[list]:
+    return [["`topics`, levelled", *EVENT_COLUMNS.values(), "Folds"]] + [
+        [*event_row(label, scores := folds(f"event-ablations/topics/{name}")), scores["runs"]]
+        for label, name in (
+            ("With the whole encoder frozen", "frozen"),
+            ("and ICCL's contrastive loss", "contrast"),
+            ("and MECI mixed in", "mixed"),
+            ("but no masking of mentions", "unmasked"),
+            ("but no coreference", "no-coreference"),
+            ("but no second pass", "one-pass"),
+        )
+    ]
+
+
+def iccl() -> list[list]:
+    def row(label: str, scores: dict, paper: float | str) -> list:
+        interval = " to ".join(percent(scores, "f1_low", "f1_high"))
+        return [label, *percent(scores, "precision", "recall", "f1"), interval, paper]
+
+    storyline, timebank = "iccl-cpu/cpu", "iccl-cpu/cpu-timebank"
+    return [
+        ["Within a sentence", "Precision", "Recall", "F1", "95% interval", "The paper's F1"],
+        *(
+            row(label, folds(f"{storyline}/{name}"), paper)
+            for label, name, paper in (
+                ("EventStoryLine: Prompt", "prompt", 68.2),
+                ("In-context", "in-context", 68.9),
+                ("ProCon without demonstrations", "procon", 68.2),
+                ("ProCon with demonstrations", "procon-demonstrations", 70.1),
+                ("EvtCon", "evtcon", 69.0),
+                ("ICCL", "iccl", 70.4),
+            )
+        ),
+        row('Always "causal"', folds(f"{storyline}/iccl", "always_causal"), ""),
+        row("Causal-TimeBank: ICCL", folds(f"{timebank}/iccl"), 65.4),
+        row('Always "causal"', folds(f"{timebank}/iccl", "always_causal"), ""),
+    ]
+
+
 def pair_speed() -> list[list]:
     results = load("speed/event-pairs")
     scores = results["scores"]
@@ -223,7 +262,7 @@ TABLES = {
     table.__name__: table
     for table in (
         *(accuracy, fincausal, probes, calibration, speed, growth, encoders, fine_tuning),
-        *(audit, stance, merging, building, events, event_folds, pair_speed),
+        *(audit, stance, merging, building, events, event_folds, event_ablations, iccl, pair_speed),
     )
 }
 
