@@ -15,7 +15,8 @@ os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16384")
 
 def precision(schedule: Schedule, device: torch.device) -> str:
     """Other processors emulate bfloat16, which is slower than float32."""
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # older PyTorch cannot tell
+    # An older PyTorch cannot tell.
+    capabilities: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
     native = device.type == "cpu" and capabilities.get("avx512_bf16")
     return "bfloat16" if schedule.bfloat16 and native else "float32"
 
