@@ -196,30 +196,33 @@ def events() -> list[list]:
     ]
 
 
-def event_folds() -> list[list]:
-    return [["Mean over folds", *EVENT_COLUMNS.values(), "Folds"]] + [
-        [*event_row(label, scores := folds(f"events/{pattern}")), scores["runs"]]
-        for label, pattern in (
-            ("EventStoryLine, `topics`", "topics/folds"),
-            ("the same, levelled", "topics/levelled"),
-            ("EventStoryLine, `iccl-code` (leaks labels)", "iccl-code/folds"),
-            ("Causal-TimeBank, `documents`", "timebank/folds"),
-        )
+def fold_table(title: str, folder: str, labels: dict[str, str]) -> list[list]:
+    return [[title, *EVENT_COLUMNS.values(), "Folds"]] + [
+        [*event_row(label, scores := folds(f"{folder}/{name}")), scores["runs"]]
+        for name, label in labels.items()
     ]
+
+
+def event_folds() -> list[list]:
+    labels = {
+        "topics/folds": "EventStoryLine, `topics`",
+        "topics/levelled": "the same, levelled",
+        "iccl-code/folds": "EventStoryLine, `iccl-code` (leaks labels)",
+        "timebank/folds": "Causal-TimeBank, `documents`",
+    }
+    return fold_table("Mean over folds", "events", labels)
 
 
 def event_ablations() -> list[list]:
-    return [["`topics`, levelled", *EVENT_COLUMNS.values(), "Folds"]] + [
-        [*event_row(label, scores := folds(f"event-ablations/topics/{name}")), scores["runs"]]
-        for label, name in (
-            ("With the whole encoder frozen", "frozen"),
-            ("and ICCL's contrastive loss", "contrast"),
-            ("and MECI mixed in", "mixed"),
-            ("but no masking of mentions", "unmasked"),
-            ("but no coreference", "no-coreference"),
-            ("but no second pass", "one-pass"),
-        )
-    ]
+    labels = {
+        "frozen": "With the whole encoder frozen",
+        "contrast": "and ICCL's contrastive loss",
+        "mixed": "and MECI mixed in",
+        "unmasked": "but no masking of mentions",
+        "no-coreference": "but no coreference",
+        "one-pass": "but no second pass",
+    }
+    return fold_table("`topics`, levelled", "event-ablations/topics", labels)
 
 
 def iccl() -> list[list]:
