@@ -178,7 +178,7 @@ def test_the_threshold_only_filters(extractor, keep_all):
         ("config.json", None, "not a model folder"),
         ("config.json", "{", "cannot be read as JSON"),
         ("config.json", '{"model_type": "bert"}', "no format version"),
-        ("config.json", '{"format": 2}', "Upgrade causelink"),
+        ("config.json", '{"format": 99}', "Upgrade causelink"),
         ("config.json", '{"format": 1}', "'name' is missing"),
         ("model.onnx", None, "model.onnx is missing"),
         ("model.onnx", "cut", "model.onnx is damaged"),

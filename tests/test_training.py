@@ -8,6 +8,7 @@ import sys
 import time
 from dataclasses import asdict
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,7 +16,7 @@ import torch
 from helpers import labelled, phrases, records, run, write_jsonl
 from onnx import helper, numpy_helper
 from safetensors.torch import load_file
-from tiny import THINGS, save_tiny_encoder
+from tiny import RECIPE, span_project
 
 from causelink import Extractor
 from causelink.models.folder import read_config
@@ -25,43 +26,10 @@ from causelink.training.recipe import Schedule, fine_tuning_recipe, read_recipe
 from causelink.training.sources import load_datasets
 from causelink.training.span_model.backend import load_network
 
-RECIPE = """
-[model]
-encoder = "./encoder"
-word_dropout = 0.02
-
-[training]
-epochs = 5
-batch_tokens = 160
-learning_rate = 3e-3
-head_learning_rate = 2e-3
-
-[[data]]
-path = "labels.jsonl"
-join = 0.3
-
-[card]
-Limits = "It knows ten nouns."
-"""
-
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("project")
-    save_tiny_encoder(folder / "encoder", [".", "causes", "from", "and", *THINGS])
-    documents = [
-        document
-        for a, b in product(THINGS, THINGS)
-        if a != b
-        for document in (
-            labelled(f"{a} causes {b}.", (a, b, "causes")),
-            labelled(f"{a} from {b}.", (b, a, "from")),
-            labelled(f"{a} and {b}."),
-        )
-    ]
-    write_jsonl(folder / "labels.jsonl", map(asdict, documents))
-    (folder / "toy.toml").write_text(RECIPE)
-    return folder
+    return span_project(tmp_path_factory.mktemp("project"))
 
 
 @pytest.fixture(scope="module")
@@ -135,6 +103,14 @@ def test_exported_weights_can_be_restored(trained, exported):
     assert "hinge_state.weight" in rounded
     for name in rounded:
         assert torch.allclose(original[name], restored[name], atol=original[name].abs().max() / 120)
+
+
+def test_a_folder_of_format_1_runs_and_can_be_trained_further(project, tmp_path):
+    old = Path(__file__).parent / "fixtures/models/format-1"
+    assert read_config(old).format == 1
+    assert phrases(Extractor(old)("fog from mud.").relations) == [("mud", "fog", "from")]
+    run("train", project / "labels.jsonl", "--init", old, "-o", tmp_path / "r", "--max-batches", 1)
+    assert json.loads((tmp_path / "r/results.json").read_text())["before"]["score"] > 0.9
 
 
 def test_fine_tuning_starts_from_the_model_and_keeps_its_domains(project, exported, tmp_path):
@@ -214,6 +190,7 @@ def test_a_changed_recipe_does_not_resume(project, trained):
         ("epochs = 5", "epochs =", "not valid TOML"),
         ("./encoder", "./encodr", "does not exist"),
         ("word_dropout = 0.02", "layers = 3", "has 1"),
+        ("word_dropout = 0.02", "screen_layers = 1", "screen_layers is 1, but the encoder has 1"),
         ("labels.jsonl", "gone.jsonl", "no such file"),
         ("join = 0.3", 'corpus = "because"', "either 'corpus' or 'path'"),
         ("join = 0.3", "validation = 0", "no relation in its validation split"),

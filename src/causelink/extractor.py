@@ -26,7 +26,8 @@ class Extractor:
     `tasks` are "spans", which fills a result's `relations`, and "events", which fills `events` and
     `event_links`. `model` is "small" (bundled), or a folder that replaces the bundled model of its
     own task. `domain` is "general" or "finance". Relations and links that score under `threshold`
-    are left out; the default is each model's own for the domain.
+    are left out; the default is each model's own for the domain. With `device` "cuda", PyTorch
+    runs the models on the GPU, if there is one.
     """
 
     def __init__(
@@ -36,6 +37,7 @@ class Extractor:
         domain: str = "general",
         threshold: float | None = None,
         tasks: Iterable[str] = TASKS,
+        device: str = "cpu",
     ) -> None:
         from causelink.models import loading  # keeps `import causelink` quick
 
@@ -44,14 +46,14 @@ class Extractor:
         tasks, own = checked_tasks(tasks), loading.own_task(model)
         if own and own not in tasks:
             raise SetupError(f"The model in {model} finds {own}. Add that to the tasks.")
-        chosen = loading.models_by_task(model)
+        chosen, device = loading.models_by_task(model), loading.usable_device(device)
         changes: dict[str, Any] = {} if threshold is None else {"threshold": threshold}
         self._spans = self._events = None
         if "spans" in tasks:
-            spans = loading.load_model(chosen["spans"])
+            spans = loading.load_model(chosen["spans"], device)
             self._spans = spans.find, replace(spans.domain(domain), **changes)
         if "events" in tasks:
-            events = loading.load_event_model(chosen["events"])
+            events = loading.load_event_model(chosen["events"], device)
             settings = events.domain(domain, or_first="spans" in tasks)
             self._events = events.link, replace(settings, **changes)
 

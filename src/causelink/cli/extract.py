@@ -44,6 +44,13 @@ INTERRUPTED = 130  # what a shell reports for Ctrl-C
     "--tasks", default=",".join(TASKS), metavar="TASK,...", show_default=True, help="What to find."
 )
 @click.option(
+    "--device",
+    type=click.Choice(["cpu", "cuda"]),
+    default="cpu",
+    show_default=True,
+    help="cuda uses the GPU if there is one, and needs the train extra.",
+)
+@click.option(
     "--text-column", default="text", metavar="NAME", help="A table's texts. [default: text]"
 )
 @click.option("--id-column", metavar="NAME", help="A table's ids. [default: id]")
@@ -66,6 +73,7 @@ def extract(
     model: str,
     threshold: float | None,
     tasks: str,
+    device: str,
     resume: bool,
     workers: int | None,
     ray: str | None,
@@ -83,11 +91,15 @@ def extract(
         check_output(output)
     elif resume:
         raise SetupError("Only a run that writes to a file can be resumed. Give its -o OUT.")
+    if device == "cuda" and (ray is not None or (workers or 1) > 1):
+        raise SetupError("--device cuda works in one process. Leave out --workers and --ray.")
     job = Job(
         reading=ReadOptions(**reading),
         sources=list_sources(inputs, output),
         texts=texts,
-        model=ModelChoice.of(model, domain, threshold, checked_tasks(tasks)),
+        model=ModelChoice.of(
+            model, domain=domain, threshold=threshold, tasks=checked_tasks(tasks), device=device
+        ),
     )
     try:
         with progress_bar("Extracting", 0) as bar:

@@ -24,6 +24,7 @@ class EventFinder:
     link: Backend
     """Takes a block. Returns [M, M] probabilities that each row's event causes each column's."""
     workers: int = 1
+    batch_tokens: int = BATCH_TOKENS
 
     def __call__(
         self,
@@ -51,7 +52,8 @@ class EventFinder:
                 described[n][k] = describe(pieces[n][k], pieces[n][k].pooling(), tokens, syntax)
             return sum(lengths[i] for i in batch) / total
 
-        for share in in_threads(read, list(batches_by_length(lengths, BATCH_TOKENS)), self.workers):
+        batches = list(batches_by_length(lengths, self.batch_tokens))
+        for share in in_threads(read, batches, self.workers):
             if advance:
                 advance(share)
 

@@ -10,10 +10,10 @@ from causelink.errors import SetupError
 from causelink.settings import check_range, parse_settings
 from causelink.spans.finder import Domain
 
-FORMAT = 1
+FORMAT = 2  # format 1 is the same without a screen
 CONFIG, TOKENIZER, CARD = "config.json", "tokenizer.json", "README.md"
 WEIGHTS = {"onnx": "model.onnx", "torch": "model.safetensors"}
-LINKER, DEMONSTRATIONS = "linker.onnx", "demonstrations.json"
+SCREEN, LINKER, DEMONSTRATIONS = "screen.onnx", "linker.onnx", "demonstrations.json"
 METHODS = {
     "span_model": ("onnx", "torch"),
     "dependency_tagger": ("torch",),
@@ -53,8 +53,14 @@ class ModelConfig:
         check_range(self, 8, 8190, "window_tokens", "max_tokens")
 
     @property
+    def screened(self) -> bool:
+        return bool(self.network.get("screen_layers"))
+
+    @property
     def files(self) -> tuple[str, ...]:
-        further = _FURTHER_FILES.get((self.method, self.backend), ())
+        further: tuple[str, ...] = _FURTHER_FILES.get((self.method, self.backend), ())
+        if self.screened and self.backend == "onnx":
+            further = (SCREEN,)
         return TOKENIZER, WEIGHTS[self.backend], *further
 
     def identity(self) -> dict[str, Any]:
@@ -73,10 +79,10 @@ def read_config(folder: Path, *, verify: bool = True) -> ModelConfig:
         raise SetupError(f"{path} cannot be read as JSON ({error}). {REMEDY}") from None
     if not isinstance(table, dict) or "format" not in table:
         raise SetupError(f"{path} has no format version, so causelink did not write it. {REMEDY}")
-    if table["format"] != FORMAT:
+    if table["format"] not in range(1, FORMAT + 1):
         raise SetupError(
-            f"{path} has format {table['format']!r}, and this version reads format {FORMAT}. "
-            "Upgrade causelink."
+            f"{path} has format {table['format']!r}, and this version reads formats up to "
+            f"{FORMAT}. Upgrade causelink."
         )
     config = parse_settings(ModelConfig, table, str(path))
     for name in config.files if verify else ():
@@ -90,7 +96,7 @@ def read_config(folder: Path, *, verify: bool = True) -> ModelConfig:
 def write_config(folder: Path, config: ModelConfig) -> None:
     """Finish a folder that already holds its tokenizer and weights."""
     sums = {name: file_sha256(folder / name) for name in config.files}
-    text = json.dumps(asdict(config) | {"sha256": sums}, indent=2)
+    text = json.dumps(asdict(config) | {"format": FORMAT, "sha256": sums}, indent=2)
     (folder / CONFIG).write_text(text + "\n", encoding="utf-8")
 
 

@@ -1,5 +1,6 @@
 """Open a model by name or folder."""
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,11 +13,21 @@ from causelink.errors import CauselinkError, SetupError, require_train_extra
 from causelink.events.finder import EventFinder
 from causelink.events.linker import Linker
 from causelink.events.pieces import PieceEncoder
-from causelink.models.folder import LINKER, REMEDY, TOKENIZER, WEIGHTS, ModelConfig, read_config
+from causelink.models.folder import (
+    LINKER,
+    REMEDY,
+    SCREEN,
+    TOKENIZER,
+    WEIGHTS,
+    ModelConfig,
+    read_config,
+)
 from causelink.models.onnx_backend import OnnxBackend
 from causelink.provenance import usable_cores
 from causelink.spans.encode import WindowEncoder
-from causelink.spans.finder import Backend, Domain, Finder, SpanFinder
+from causelink.spans.finder import Domain, Finder, SpanFinder
+
+log = logging.getLogger(__name__)
 
 BUNDLED = {"small": Path(__file__).parent / "bundled" / "span-small"}
 BUNDLED_EVENTS = {"small": Path(__file__).parent / "bundled" / "event-small"}
@@ -75,30 +86,47 @@ def models_by_task(model: str | os.PathLike[str]) -> dict[str, str | os.PathLike
     return {task: model if own in (None, task) else "small" for task in ("spans", "events")}
 
 
-def load_model(model: str | os.PathLike[str]) -> SpanModel:
+def usable_device(device: str) -> str:
+    """The device that is asked for, or with a warning "cpu" when there is no GPU."""
+    if device not in ("cpu", "cuda"):
+        raise SetupError(f"There is no device '{device}'. Use cpu or cuda.")
+    if device == "cuda":
+        require_train_extra("Running on a GPU")
+        from causelink.training.torch_backend import has_cuda
+
+        if has_cuda():
+            return device
+        log.warning("PyTorch finds no CUDA device here, so the processor does the work.")
+    return "cpu"
+
+
+def load_model(model: str | os.PathLike[str], device: str = "cpu") -> SpanModel:
+    """On any device but "cpu", PyTorch runs the model, even an exported one."""
     with _opening(model, "spans") as (folder, config):
         if config.method == "span_model":
-            return SpanModel(config, _span_finder(folder, config))
+            return SpanModel(config, _span_finder(folder, config, device))
         from causelink.training.dependency_tagger.finder import GatedTagger, load_tagger
 
-        gate = load_model("small")
-        find = GatedTagger(load_tagger(folder, config), gate.find)
+        tagger, gate = load_tagger(folder, config), load_model("small", device)
+        tagger.network.to(device)
+        find = GatedTagger(tagger, gate.find)
         return SpanModel(replace(config, domains=gate.config.domains), find)
 
 
-def load_event_model(model: str | os.PathLike[str]) -> EventModel:
+def load_event_model(model: str | os.PathLike[str], device: str = "cpu") -> EventModel:
     with _opening(model, "events") as (folder, config):
         if config.method == "iccl":
             from causelink.training.iccl.finder import GuidedIccl, load_iccl
 
-            guide = load_event_model("small")
-            link = GuidedIccl(load_iccl(folder, config), guide.link, guide.domain("general"))
-            return EventModel(config, link)
+            iccl, guide = load_iccl(folder, config), load_event_model("small", device)
+            iccl.network.to(device)
+            return EventModel(config, GuidedIccl(iccl, guide.link, guide.domain("general")))
         encoder = piece_encoder(folder, config)
-        if config.backend == "torch":
+        if config.backend == "torch" or device != "cpu":
             from causelink.training.event_model.backend import load_network, torch_finder
 
-            return EventModel(config, torch_finder(load_network(folder, config), encoder))
+            network = load_network(folder, config).to(device)
+            return EventModel(config, torch_finder(network, encoder))
         read, pairs = OnnxBackend(folder / WEIGHTS["onnx"]), OnnxBackend(folder / LINKER)
         return EventModel(config, EventFinder(encoder, read, pairs, usable_cores()))
 
@@ -123,9 +151,14 @@ def piece_encoder(folder: Path, config: ModelConfig) -> PieceEncoder:
     return PieceEncoder(Tokenizer.from_file(str(folder / TOKENIZER)), config.max_tokens)
 
 
-def _span_finder(folder: Path, config: ModelConfig) -> SpanFinder:
-    workers = usable_cores() if config.backend == "onnx" else 1  # PyTorch has its own threads
-    return SpanFinder(window_encoder(folder, config), _backend(folder, config), workers)
+def _span_finder(folder: Path, config: ModelConfig, device: str) -> SpanFinder:
+    encoder = window_encoder(folder, config)
+    if config.backend == "torch" or device != "cpu":
+        from causelink.training.span_model.backend import load_network, torch_finder
+
+        return torch_finder(load_network(folder, config).to(device), encoder)
+    screen = OnnxBackend(folder / SCREEN) if config.screened else None
+    return SpanFinder(encoder, OnnxBackend(folder / WEIGHTS["onnx"]), screen, usable_cores())
 
 
 def window_encoder(folder: Path, config: ModelConfig) -> WindowEncoder:
@@ -134,12 +167,3 @@ def window_encoder(folder: Path, config: ModelConfig) -> WindowEncoder:
         window_tokens=config.window_tokens,
         max_tokens=config.max_tokens,
     )
-
-
-def _backend(folder: Path, config: ModelConfig) -> Backend:
-    if config.backend == "torch":
-        from causelink.training.span_model.backend import load_network
-        from causelink.training.torch_backend import TorchBackend
-
-        return TorchBackend(load_network(folder, config))
-    return OnnxBackend(folder / WEIGHTS["onnx"])

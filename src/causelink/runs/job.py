@@ -27,18 +27,20 @@ class ModelChoice:
     domain: str
     threshold: float | None
     tasks: tuple[str, ...]
+    device: str
     checksum: str
 
     @classmethod
-    def of(
-        cls, model: str, domain: str, threshold: float | None, tasks: tuple[str, ...]
-    ) -> "ModelChoice":
-        checksum = _checksum(model)
-        return cls(model=model, domain=domain, threshold=threshold, tasks=tasks, checksum=checksum)
+    def of(cls, model: str, **options: Any) -> "ModelChoice":
+        return cls(model=model, **options, checksum=_checksum(model))
 
     def load(self) -> Extractor:
         extractor = Extractor(
-            self.model, domain=self.domain, threshold=self.threshold, tasks=self.tasks
+            self.model,
+            domain=self.domain,
+            threshold=self.threshold,
+            tasks=self.tasks,
+            device=self.device,
         )
         if _checksum(self.model) != self.checksum:
             raise SetupError(f"The model '{self.model}' changed during the run. Start it again.")

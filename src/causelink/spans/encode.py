@@ -91,10 +91,15 @@ def batches_by_length(lengths: Sequence[float], batch_tokens: int) -> Iterator[l
 
 def network_inputs(windows: Sequence[Window], domains: Sequence[int]) -> dict[str, Array]:
     """Pad windows into `ids` [B, T], `features` [B, T, 4] and `domain` [B]."""
-    length = max(MIN_BATCH_LENGTH, *map(len, windows))
-    ids = np.zeros((len(windows), length), dtype=np.int64)
-    features = np.zeros((len(windows), length, 4), dtype=np.float32)
-    for row, window in enumerate(windows):
-        ids[row, : len(window)] = window.ids
-        features[row, : len(window)] = window.features
+    features = padded_features(windows)
+    ids = np.zeros(features.shape[:2], dtype=np.int64)
+    for row, window in zip(ids, windows, strict=True):
+        row[: len(window)] = window.ids
     return {"ids": ids, "features": features, "domain": np.array(domains, dtype=np.int64)}
+
+
+def padded_features(windows: Sequence[Window]) -> Array:
+    features = np.zeros((len(windows), max(MIN_BATCH_LENGTH, *map(len, windows)), 4), np.float32)
+    for row, window in zip(features, windows, strict=True):
+        row[: len(window)] = window.features
+    return features

@@ -1,6 +1,6 @@
 """Texts to relations, through any backend that runs the span network."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
@@ -9,12 +9,13 @@ from causelink.spans.calibration import Calibration
 from causelink.spans.decode import Proposals, decode, distinct, weigh_by_tags
 from causelink.spans.encode import Array, WindowEncoder, batches_by_length, network_inputs
 from causelink.spans.rows import Answer, best_answers
+from causelink.spans.screen import Stretch, passing, upper_inputs, without_repeats
 from causelink.threads import in_threads
 
 Backend = Callable[[dict[str, Array]], Sequence[Array]]
-"""Takes `network_inputs` and returns the fields of `Proposals`, each with a batch axis."""
 
 BATCH_TOKENS = 512  # small batches stay in the processor's cache
+BATCHES_AT_ONCE = 48  # sorted by length together; their states are what takes memory
 HINGE_FLOOR = 0.002  # weaker hinges add next to nothing to a score, and decoding them takes time
 
 
@@ -26,6 +27,8 @@ class Domain:
     threshold: float = 0.5
     calibration: Calibration = field(default_factory=Calibration)
     tag_weight: float = 0.0
+    screen: float = 0.0
+    """Sentences with less chance of a relation leave the network early."""
     window: int = 0
     """How many sentences apart an event model may link two events."""
 
@@ -48,8 +51,12 @@ class Finder(Protocol):
 class SpanFinder:
     encoder: WindowEncoder
     backend: Backend
+    """Takes `network_inputs`, or after a screen `upper_inputs`. Returns batched `Proposals`."""
+    screen: Backend | None = None
+    """Takes `network_inputs`. Returns the lowest layers' states, and each sentence's chance."""
     workers: int = 1
     """How many batches run at once."""
+    batch_tokens: int = BATCH_TOKENS
 
     def __call__(
         self,
@@ -57,30 +64,66 @@ class SpanFinder:
         domain: Domain,
         advance: Callable[[float], None] | None = None,
     ) -> list[list[Relation]]:
-        windows = [(n, window) for n, text in enumerate(texts) for window in self.encoder(text)]
-        lengths = [len(window) for _, window in windows]
-        total = sum(lengths)
-        batches = list(batches_by_length(lengths, BATCH_TOKENS))
+        windows = [Stretch(n, w) for n, text in enumerate(texts) for w in self.encoder(text)]
+        total = sum(len(stretch.window) for stretch in windows)
         floor = min(HINGE_FLOOR, domain.threshold / 20)
+        cut = min(domain.screen, domain.threshold)
 
-        def run(batch: list[int]) -> Sequence[Array]:
-            chosen = [windows[i][1] for i in batch]
-            return self.backend(network_inputs(chosen, [domain.index] * len(batch)))
+        def inputs(batch: list[Stretch]) -> dict[str, Array]:
+            return network_inputs([s.window for s in batch], [domain.index] * len(batch))
 
-        found: list[list[Relation]] = [[] for _ in texts]
-        for batch, outputs in zip(batches, in_threads(run, batches, self.workers), strict=True):
-            for i, *output in zip(batch, *outputs, strict=True):
-                n, window = windows[i]
-                proposals = weigh_by_tags(Proposals(*output), domain.tag_weight, floor)
-                for relation in decode(texts[n], window, proposals, floor):
-                    score = float(f"{domain.calibration(relation.score):.4g}")
-                    if score >= domain.threshold:
-                        found[n].append(replace(relation, score=score))
+        def step(batch: list[Stretch]) -> None:
             if advance:
-                advance(sum(lengths[i] for i in batch) / total)
+                advance(sum(len(stretch.window) for stretch in batch) / total)
+
+        if self.screen:
+            passed = without_repeats(
+                part
+                for stretch, (states, chances) in self._run(self.screen, inputs, windows, step)
+                for part in passing(stretch, states, chances, cut)
+            )
+            outputs = self._run(self.backend, upper_inputs, passed)
+        else:
+            outputs = self._run(self.backend, inputs, windows, step)
+        found: list[list[Relation]] = [[] for _ in texts]
+        for stretch, output in outputs:
+            proposals = weigh_by_tags(Proposals(*output), domain.tag_weight, floor)
+            for relation in decode(texts[stretch.text], stretch.window, proposals, floor):
+                score = float(f"{domain.calibration(relation.score):.4g}")
+                if score >= domain.threshold:
+                    found[stretch.text].append(replace(relation, score=score))
         return [distinct(relations) for relations in found]
 
     def answer(
         self, texts: Sequence[str], counts: Sequence[int], domain: Domain
     ) -> list[list[Answer]]:
         return list(map(best_answers, self(texts, replace(domain, threshold=0.0)), counts))
+
+    def _run(
+        self,
+        backend: Backend,
+        inputs: Callable[[list[Stretch]], dict[str, Array]],
+        stretches: Iterable[Stretch],
+        done: Callable[[list[Stretch]], None] = lambda batch: None,
+    ) -> Iterator[tuple[Stretch, Sequence[Array]]]:
+        """Each stretch with its own rows of the outputs, in order."""
+        for group in _groups(stretches, BATCHES_AT_ONCE * self.batch_tokens):
+            numbers = list(batches_by_length([len(s.window) for s in group], self.batch_tokens))
+            batches = [[group[n] for n in batch] for batch in numbers]
+            outputs = in_threads(lambda batch: backend(inputs(batch)), batches, self.workers)
+            rows: dict[int, Sequence[Array]] = {}
+            for own, batch, output in zip(numbers, batches, outputs, strict=True):
+                rows.update(zip(own, zip(*output, strict=True), strict=True))
+                done(batch)
+            yield from ((stretch, rows.pop(n)) for n, stretch in enumerate(group))
+
+
+def _groups(stretches: Iterable[Stretch], tokens: int) -> Iterator[list[Stretch]]:
+    group: list[Stretch] = []
+    size = 0
+    for stretch in stretches:
+        group.append(stretch)
+        if (size := size + len(stretch.window)) >= tokens:
+            yield group
+            group, size = [], 0
+    yield group

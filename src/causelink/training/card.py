@@ -23,9 +23,12 @@ def model_card(
     encoder = recipe.model.get("encoder")
     start = f"`{encoder}`{layers}" if encoder else "an earlier model"
     (precision,) = check.keys() - {"torch"}
+    exported = precision + ", screened" * config.screened
     finds, metric = _TASKS[config.task]
     thresholds = ", ".join(
-        f"`{name}` {d.threshold}" + f" (window {d.window})" * (config.task == "events")
+        f"`{name}` {d.threshold}"
+        + f" (window {d.window})" * (config.task == "events")
+        + f" (screen {d.screen})" * config.screened
         for name, d in config.domains.items()
     )
     scores = [
@@ -46,7 +49,7 @@ def model_card(
         "## Validation",
         f"{metric}. The epoch, the calibration and the thresholds were chosen on this data, so "
         "expect less on other text.",
-        markdown_table(("Data (domain)", "Relations", "PyTorch", precision), scores),
+        markdown_table(("Data (domain)", "Relations", "PyTorch", exported), scores),
     ]
     for heading, prose in recipe.card.items():
         parts += [f"## {heading}", prose.strip()]

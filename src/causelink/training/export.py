@@ -14,6 +14,7 @@ from causelink.models.folder import (
     CARD,
     CONFIG,
     LINKER,
+    SCREEN,
     TOKENIZER,
     WEIGHTS,
     read_config,
@@ -69,10 +70,9 @@ def export_run(run: Path, output: Path) -> dict[str, Any]:
     with replacing_folder(output) as folder:
         shutil.copyfile(run / MODEL / TOKENIZER, folder / TOKENIZER)
         graphs = method.graphs(run / MODEL, trained)
-        for name, contents in graphs.items():  # all but the encoder are small, and stay in fp32
-            (folder / name).write_bytes(contents)
-        for precision, graph in _candidates(graphs[WEIGHTS["onnx"]]):  # noqa: B007 (used below)
-            onnx.save(graph, folder / WEIGHTS["onnx"])
+        for precision, stored in _candidates(graphs):  # noqa: B007 (used below)
+            for name, contents in stored.items():
+                (folder / name).write_bytes(contents)
             write_config(folder, config)
             after = method.scores(folder, config, compared)
             if abs(before - after["score"]) <= MAX_F1_CHANGE:
@@ -94,13 +94,15 @@ def export_run(run: Path, output: Path) -> dict[str, Any]:
     return check
 
 
-def _candidates(traced: bytes) -> Iterator[tuple[str, onnx.ModelProto]]:
-    """Ways to store the network, the most wanted first."""
+def _candidates(graphs: dict[str, bytes]) -> Iterator[tuple[str, dict[str, bytes]]]:
+    """Ways to store the network, the most wanted first. The linker is small, and stays in fp32."""
     for stochastic in (False, True):
-        graph = onnx.load_from_string(traced)
-        quantize(graph, stochastic=stochastic)
-        yield "int8", graph
-    yield "fp32", onnx.load_from_string(traced)
+        stored = dict(graphs)
+        for name in graphs.keys() - {LINKER}:
+            quantize(graph := onnx.load_from_string(graphs[name]), stochastic=stochastic)
+            stored[name] = graph.SerializeToString()
+        yield "int8", stored
+    yield "fp32", graphs
 
 
 def _check_replaceable(output: Path) -> None:
@@ -112,5 +114,6 @@ def _check_replaceable(output: Path) -> None:
         set(),
         exported,
         {*exported, LINKER},
+        {*exported, SCREEN},
     ):
         raise SetupError(f"{output} exists and is not an exported model. Name a new folder.")

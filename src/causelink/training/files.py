@@ -1,4 +1,4 @@
-"""Write folders so that a kill or a failure never leaves half of one."""
+"""Read a folder's weights, and write folders so that a kill never leaves half of one."""
 
 import shutil
 import tempfile
@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import onnx
 import torch
-from safetensors.torch import save_model
+from safetensors.torch import load_model, save_model
 from tokenizers import Tokenizer
 
-from causelink.models.folder import TOKENIZER, WEIGHTS, ModelConfig, write_config
+from causelink.models.folder import LINKER, TOKENIZER, WEIGHTS, ModelConfig, write_config
+from causelink.training.quantize import dequantize
 
 
 @contextmanager
@@ -43,3 +45,17 @@ def save_torch_folder(
         save_model(network, str(folder / WEIGHTS["torch"]))
         tokenizer.save(str(folder / TOKENIZER), pretty=False)
         write_config(folder, config)
+
+
+def load_weights(network: torch.nn.Module, folder: Path, config: ModelConfig) -> None:
+    """From a PyTorch folder, or restored from the graphs of an exported one."""
+    if config.backend == "torch":
+        load_model(network, folder / WEIGHTS["torch"])
+        return
+    stored = {
+        "linker." * (file == LINKER) + name.removeprefix("network."): array
+        for file in config.files
+        if file.endswith(".onnx")
+        for name, array in dequantize(onnx.load(folder / file)).items()
+    }
+    network.load_state_dict({name: torch.tensor(stored[name]) for name in network.state_dict()})

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 import torch
 
 from causelink.spans.encode import Array
+from causelink.spans.finder import BATCH_TOKENS
+
+GPU_BATCH_TOKENS = 8192
 
 
 class TorchBackend:
@@ -22,3 +25,11 @@ def as_tensors(arrays: dict[str, Array], network: torch.nn.Module) -> dict[str, 
     """On the network's device."""
     device = next(network.parameters()).device
     return {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
+
+
+def batch_tokens(network: torch.nn.Module) -> int:
+    return GPU_BATCH_TOKENS if next(network.parameters()).is_cuda else BATCH_TOKENS
+
+
+def has_cuda() -> bool:
+    return torch.cuda.is_available()

@@ -3,23 +3,23 @@
 from pathlib import Path
 from typing import Any
 
-from safetensors.torch import load_model
-
 from causelink.events.finder import EventFinder
 from causelink.events.pieces import PieceEncoder
-from causelink.models.folder import WEIGHTS, ModelConfig
+from causelink.models.folder import ModelConfig
 from causelink.training.event_model.network import EventNetwork
+from causelink.training.files import load_weights
 from causelink.training.pretrained import rebuild_encoder
-from causelink.training.torch_backend import TorchBackend
+from causelink.training.torch_backend import TorchBackend, batch_tokens
 
 
 def torch_finder(network: EventNetwork, encoder: PieceEncoder) -> EventFinder:
-    return EventFinder(encoder, TorchBackend(network), TorchBackend(network.linker))
+    read, link = TorchBackend(network), TorchBackend(network.linker)
+    return EventFinder(encoder, read, link, batch_tokens=batch_tokens(network))
 
 
 def load_network(folder: Path, config: ModelConfig, **changes: Any) -> EventNetwork:
-    """Rebuild the network from a PyTorch folder. `changes` override its `switches`."""
+    """Rebuild the network from a model folder. `changes` override its `switches`."""
     encoder = rebuild_encoder(config.network["encoder"])
     network = EventNetwork(encoder, **config.network["switches"] | changes)
-    load_model(network, folder / WEIGHTS["torch"])
+    load_weights(network, folder, config)
     return network.eval()

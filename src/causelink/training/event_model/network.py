@@ -7,8 +7,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from transformers import PreTrainedModel
 
-from causelink.errors import SetupError
 from causelink.training.event_model.linker import DOMAINS, PairLinker
+from causelink.training.layers import attention_padding, require_bert, through_layer
 
 EDGES = 32
 NEARBY = 4
@@ -30,11 +30,7 @@ class EventNetwork(nn.Module):
     def __init__(self, encoder: PreTrainedModel, **switches: Any) -> None:
         """`switches` are the linker's."""
         super().__init__()
-        if encoder.config.model_type not in ("bert", "roberta", "xlm-roberta"):
-            raise SetupError(
-                f"An event model cannot be built on {encoder.config.model_type}. "
-                "Choose a BERT or RoBERTa encoder."
-            )
+        require_bert(encoder, "An event model")
         self.encoder: Any = encoder
         width, self.heads = encoder.config.hidden_size, encoder.config.num_attention_heads
         self.depth: int = encoder.config.num_hidden_layers
@@ -68,23 +64,11 @@ class EventNetwork(nn.Module):
 
     def _through(self, reading: Reading, present: Tensor, layers: range) -> Reading:
         (*kept, hidden), attention = reading.states, list(reading.attention)
-        padding = (present[:, None, None] - 1) * 1e4
+        padding = attention_padding(present)
         for number in layers:
             if number == self.depth // 2:
                 kept.append(hidden)
-            layer = self.encoder.encoder.layer[number]
-            own = layer.attention.self
-            query, key, value = (
-                part(hidden)
-                .reshape(hidden.shape[0], hidden.shape[1], self.heads, -1)
-                .transpose(1, 2)
-                for part in (own.query, own.key, own.value)
-            )
-            weights = (
-                query @ key.transpose(2, 3) * own.attention_head_size**-0.5 + padding
-            ).softmax(-1)
-            hidden = layer.attention.output((weights @ value).transpose(1, 2).flatten(2), hidden)
-            hidden = layer.output(layer.intermediate(hidden), hidden)
+            hidden, weights = through_layer(self.encoder.encoder.layer[number], hidden, padding)
             attention.append((weights + 1e-4).sqrt())
         return Reading([*kept, hidden], attention)
 

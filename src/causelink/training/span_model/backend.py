@@ -1,15 +1,23 @@
-"""Open a span network in PyTorch."""
+"""Open and run a span network in PyTorch."""
 
 from pathlib import Path
 
-import onnx
-import torch
-from safetensors.torch import load_model
-
-from causelink.models.folder import WEIGHTS, ModelConfig
+from causelink.models.folder import ModelConfig
+from causelink.spans.encode import WindowEncoder
+from causelink.spans.finder import SpanFinder
+from causelink.training.files import load_weights
 from causelink.training.pretrained import rebuild_encoder
-from causelink.training.quantize import dequantize
 from causelink.training.span_model.network import SpanNetwork
+from causelink.training.span_model.screen import LowerHalf, UpperHalf
+from causelink.training.torch_backend import TorchBackend, batch_tokens
+
+
+def torch_finder(network: SpanNetwork, encoder: WindowEncoder) -> SpanFinder:
+    size = batch_tokens(network)
+    if not network.screen:
+        return SpanFinder(encoder, TorchBackend(network), batch_tokens=size)
+    upper, lower = TorchBackend(UpperHalf(network)), TorchBackend(LowerHalf(network))
+    return SpanFinder(encoder, upper, lower, batch_tokens=size)
 
 
 def load_network(
@@ -21,10 +29,6 @@ def load_network(
     """
     encoder = rebuild_encoder(config.network["encoder"] | changes, attention)
     network = SpanNetwork(encoder, config.network["domains"])
-    weights = folder / WEIGHTS[config.backend]
-    if config.backend == "torch":
-        load_model(network, weights)
-    else:
-        stored = dequantize(onnx.load(weights))
-        network.load_state_dict({name: torch.tensor(stored[name]) for name in network.state_dict()})
+    network.add_screen(config.network.get("screen_layers", 0))
+    load_weights(network, folder, config)
     return network.eval()

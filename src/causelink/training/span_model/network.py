@@ -5,6 +5,7 @@ K the hinges of one window and D the head's width.
 """
 
 import math
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -13,6 +14,8 @@ from transformers import PreTrainedModel
 
 from causelink.spans.decode import NO_SIGNAL
 from causelink.spans.encode import ENDS_WORD, PRESENT, STARTS_SENTENCE, STARTS_WORD
+from causelink.training.layers import attention_padding, require_bert, through_layer
+from causelink.training.span_model.screen import Screen, with_neighbours
 
 WIDTH = 256
 KEY_WIDTH = 48
@@ -35,18 +38,21 @@ class Distance(nn.Module):
         self.sentences = nn.Parameter(torch.zeros(7, outputs))
 
     def forward(self, tokens: Tensor, sentences: Tensor) -> Tensor:
-        """Signed distances [...] to biases [..., outputs], scaled up so that they learn quickly."""
-        by_token = 5 * self.tokens[self.buckets]
-        return F.embedding(tokens.clamp(-FARTHEST, FARTHEST) + FARTHEST, by_token) + F.embedding(
-            sentences.clamp(-3, 3) + 3, 5 * self.sentences
-        )
+        """Signed distances [B, M, N] to biases [B, outputs, M, N], scaled up to learn quickly.
+
+        The outputs come second, as ONNX Runtime is slow on arrays whose last axis is short.
+        """
+        table = 5 * (self.tokens[self.buckets] + self.sentences[:, None]).flatten(0, 1)
+        cells = (sentences.clamp(-3, 3) + 3) * (2 * FARTHEST + 1)
+        cells = cells + (tokens.clamp(-FARTHEST, FARTHEST) + FARTHEST)
+        return F.embedding(cells, table).permute(0, 3, 1, 2)
 
 
 class SpanNetwork(nn.Module):
     def __init__(self, encoder: PreTrainedModel, domains: int) -> None:
         super().__init__()
         hidden = encoder.config.hidden_size
-        self.encoder = encoder
+        self.encoder: Any = encoder
         self.words.requires_grad_(False)  # most words are too rare in the data to learn from it
         self.domain = nn.Parameter(torch.zeros(domains, self.words.shape[1]))
         self.sentence_start = nn.Parameter(torch.zeros(self.words.shape[1]))
@@ -65,6 +71,15 @@ class SpanNetwork(nn.Module):
         self.left_distance = Distance(4)
         self.right_distance = Distance(4)
         nn.init.normal_(self.order.weight, std=0.3)
+        self.screen: Screen | None = None
+        self.screen_layers = 0
+
+    def add_screen(self, layers: int) -> None:
+        """Judge sentences after this many layers. With 0, there is no screen."""
+        self.screen_layers, self.screen = layers, None
+        if layers:
+            require_bert(self.encoder, "A screen")
+            self.screen = Screen(self.encoder.config.hidden_size)
 
     @property
     def words(self) -> Tensor:
@@ -73,30 +88,46 @@ class SpanNetwork(nn.Module):
         return weight
 
     def forward(self, ids: Tensor, features: Tensor, domain: Tensor) -> tuple[Tensor, ...]:
+        return self.propose(self.finish(self.begin(ids, features, domain), features), features)
+
+    def propose(self, states: Tensor, features: Tensor) -> tuple[Tensor, ...]:
         """The fields of `Proposals`, each with a batch axis."""
-        states = self.states(ids, features, domain)
         logits, cells = self.hinge_logits(states, features).flatten(1).topk(HINGES)
-        length = ids.shape[1]
+        length = states.shape[1]
         hinges = torch.stack([cells % 2, cells // 2 // length, cells // 2 % length], dim=-1)
         # Not sigmoid(), whose ONNX kernel rounds small probabilities to zero and loses their order.
         probabilities = 1 / (1 + (-logits).exp())
         pointers = self.pointer_logits(states, features, hinges).softmax(-1)
         return hinges, probabilities, pointers, self.tagger(states)
 
-    def states(self, ids: Tensor, features: Tensor, domain: Tensor) -> Tensor:
-        """[B, T, D]: each token with its two neighbours, and its sentence on either side."""
-        embedded = (
+    def begin(self, ids: Tensor, features: Tensor, domain: Tensor) -> Tensor:
+        """[B, T, H]: the states that the screen reads, or without one the embeddings."""
+        embedded: Tensor = (
             F.embedding(ids, self.words)
             + self.domain[domain][:, None]
             + features[..., STARTS_SENTENCE, None] * self.sentence_start
         )
+        if not self.screen:
+            return embedded
+        embedded = self.encoder.embeddings(inputs_embeds=embedded)
+        return self._through(slice(self.screen_layers), embedded, features[..., PRESENT])
+
+    def finish(self, begun: Tensor, features: Tensor) -> Tensor:
+        """[B, T, D]: each token with its two neighbours, and its sentence on either side."""
         present = features[..., PRESENT]
-        hidden = self.encoder(inputs_embeds=embedded, attention_mask=present).last_hidden_state
+        if self.screen:
+            hidden = self._through(slice(self.screen_layers, None), begun, present)
+        else:
+            hidden = self.encoder(inputs_embeds=begun, attention_mask=present).last_hidden_state
         hidden = self.dropout(hidden) * present[..., None]
-        edge = torch.zeros_like(hidden[:, :1])
-        before, after = torch.cat([edge, hidden[:, :-1]], 1), torch.cat([hidden[:, 1:], edge], 1)
-        near = self.neighbours(torch.cat([before, hidden, after], dim=-1))
+        near = self.neighbours(with_neighbours(hidden))
         return F.gelu(near + self._sentence_summary(hidden, features))
+
+    def _through(self, layers: slice, hidden: Tensor, present: Tensor) -> Tensor:
+        padding = attention_padding(present)
+        for layer in self.encoder.encoder.layer[layers]:
+            hidden, _ = through_layer(layer, hidden, padding)
+        return hidden
 
     def _sentence_summary(self, hidden: Tensor, features: Tensor) -> Tensor:
         """[B, T, D]: weighted means over a token's sentence up to it, and from it on.
@@ -120,21 +151,21 @@ class SpanNetwork(nn.Module):
     def hinge_logits(self, states: Tensor, features: Tensor) -> Tensor:
         """[B, T, T, 2], by last token on the left, first token on the right, and order."""
         keys = _heads(self.hinge_keys(states))
-        affinity = (keys[:, :2] @ keys[:, 2:].transpose(2, 3)).permute(0, 2, 3, 1)
-        left, right, gap = self.hinge_terms(states).split(2, dim=-1)
+        affinity = keys[:, :2] @ keys[:, 2:].transpose(2, 3)
+        left, right, gap = self.hinge_terms(states).transpose(1, 2).split(2, dim=1)
         gap = SUM_SCALE * gap
-        gaps = gap.cumsum(1)
+        gaps = gap.cumsum(-1)
         position, sentence = _positions(features)
         ahead = position[:, None] - position[:, :, None]
+        allowed = features[:, :, None, ENDS_WORD] * features[:, None, :, STARTS_WORD] * (ahead > 0)
         logits: Tensor = (
             affinity / math.sqrt(KEY_WIDTH)
-            + (left - gaps)[:, :, None]
-            + (right + gaps - gap)[:, None]  # with the line above: `gap` summed between the spans
+            + (left - gaps - 7)[..., None]  # about one pair in a thousand is a hinge
+            + (right + gaps - gap)[:, :, None]  # with the line above: `gap` summed between spans
             + self.hinge_distance(ahead, sentence[:, None] - sentence[:, :, None])
-            - 7  # about one pair in a thousand is a hinge
+            + MASKED * (1 - allowed[:, None])
         )
-        allowed = features[:, :, None, ENDS_WORD] * features[:, None, :, STARTS_WORD] * (ahead > 0)
-        return logits.masked_fill(allowed[..., None] == 0, MASKED)
+        return logits.permute(0, 2, 3, 1)
 
     def pointer_logits(self, states: Tensor, features: Tensor, hinges: Tensor) -> Tensor:
         """[B, K, 4, T] for hinges [B, K, 3]: left start, right end, signal start, signal end."""
@@ -156,7 +187,7 @@ class SpanNetwork(nn.Module):
         in_right = SUM_SCALE * terms[5] * (from_right >= 0)
         logits = torch.stack(
             [terms[0] + in_left - in_left.cumsum(-1), terms[1] + in_right.cumsum(-1), *terms[2:4]],
-            dim=-1,
+            dim=1,
         )
         starts, finishes = features[:, None, :, STARTS_WORD], features[:, None, :, ENDS_WORD]
         # A span stays inside one sentence, and the signal in the sentence of either span.
@@ -169,10 +200,10 @@ class SpanNetwork(nn.Module):
                 starts * (with_left | with_right) + marker,
                 finishes * (with_left | with_right) + marker,
             ],
-            dim=-1,
+            dim=1,
         )
-        masked: Tensor = (logits + bias).masked_fill(allowed == 0, MASKED)
-        return masked.transpose(2, 3)
+        masked: Tensor = logits + bias + MASKED * (1 - allowed)
+        return masked.transpose(1, 2)
 
 
 def _heads(projected: Tensor) -> Tensor:

@@ -22,6 +22,7 @@ class SpanSettings:
     encoder: str | None = None
     init: str | None = None
     layers: int | None = None
+    screen_layers: int | None = None
     window_tokens: int = 160
     max_tokens: int = 320
     dropout: float = 0.1
@@ -33,6 +34,7 @@ class SpanSettings:
         if self.init and self.layers:
             raise ValueError("'layers' goes with 'encoder', not 'init'")
         check_range(self, 1, 100, "layers")
+        check_range(self, 0, 100, "screen_layers")
         check_range(self, 8, 8190, "max_tokens")
         check_range(self, 8, self.max_tokens, "window_tokens")
         check_range(self, 0, 0.9, "dropout", "word_dropout")
@@ -62,6 +64,15 @@ def starting_point(settings: SpanSettings, domains: Sequence[str], base: Path) -
             {name: Domain(index=index) for index, name in enumerate(domains)},
         )
     check_length(start.network.encoder, settings.max_tokens)
+    network, depth = start.network, start.network.encoder.config.num_hidden_layers
+    if settings.screen_layers is not None and settings.screen_layers != network.screen_layers:
+        if settings.screen_layers >= depth:
+            raise SetupError(
+                f"screen_layers is {settings.screen_layers}, but the encoder has {depth}. Lower it."
+            )
+        network.add_screen(settings.screen_layers)
+        domains_now = {name: replace(domain, screen=0.0) for name, domain in start.domains.items()}
+        start = replace(start, domains=domains_now)
     return start
 
 

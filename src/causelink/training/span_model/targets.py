@@ -22,10 +22,12 @@ from causelink.spans.encode import (
 )
 from causelink.training.loop import Batch
 from causelink.training.span_model.network import SpanNetwork
+from causelink.training.span_model.screen import sentence_members
 
 UNKNOWN = -100
 POINTER_WEIGHTS = (1.0, 1.0, 0.4, 0.4)
 TAG_WEIGHT = 0.1
+SCREEN_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -106,10 +108,18 @@ def collate(examples: Sequence[Example]) -> Batch:
 def span_loss(network: SpanNetwork, batch: Batch) -> torch.Tensor:
     """Per 50 tokens: a yes-or-no loss on every token pair, and pointer losses at gold hinges.
 
-    Tagging tokens as cause, effect or signal is a side task.
+    Tagging tokens as cause, effect or signal is a side task, and so is the screen.
     """
+    begun = network.begin(batch["ids"], batch["features"], batch["domain"])
+    states = network.finish(begun, batch["features"])
+    with torch.autocast(states.device.type, enabled=False):  # running sums need all their digits
+        return _head_loss(network, begun.float(), states.float(), batch)
+
+
+def _head_loss(
+    network: SpanNetwork, begun: torch.Tensor, states: torch.Tensor, batch: Batch
+) -> torch.Tensor:
     features, rows = batch["features"], batch["rows"]
-    states = network.states(batch["ids"], features, batch["domain"])
     logits = network.hinge_logits(states, features)
     gold = torch.zeros_like(logits)
     window, k = torch.nonzero(rows[..., 0] != UNKNOWN, as_tuple=True)
@@ -125,4 +135,15 @@ def span_loss(network: SpanNetwork, batch: Batch) -> torch.Tensor:
         network.tagger(states), batch["tags"], batch["tag_weights"], reduction="sum"
     )
     total = hinge_loss + pointer_loss.sum() + TAG_WEIGHT * tag_loss
+    if network.screen:
+        total = total + SCREEN_WEIGHT * _screen_loss(network.screen(begun, features), batch)
     return 50 * total / features[..., PRESENT].sum()
+
+
+def _screen_loss(logits: torch.Tensor, batch: Batch) -> torch.Tensor:
+    members = sentence_members(batch["features"])
+    position = torch.arange(members.shape[2], device=members.device)
+    left_start, right_end = batch["rows"][..., 3:5, None].unbind(2)
+    inside = ((left_start <= position) & (position <= right_end)).any(1)
+    needed, real = (members * inside[:, None]).amax(-1), members.amax(-1)
+    return F.binary_cross_entropy_with_logits(logits, needed, real, reduction="sum")

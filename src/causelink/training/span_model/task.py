@@ -15,7 +15,6 @@ from causelink.models.folder import ModelConfig
 from causelink.models.loading import load_model
 from causelink.settings import parse_settings
 from causelink.spans.encode import ENDS_WORD, STARTS_WORD
-from causelink.spans.finder import SpanFinder
 from causelink.training.batching import epoch_batches
 from causelink.training.files import save_torch_folder
 from causelink.training.loop import Batch
@@ -23,10 +22,10 @@ from causelink.training.pretrained import architecture, mask_id
 from causelink.training.recipe import Recipe
 from causelink.training.sources import Dataset
 from causelink.training.span_model.augment import join_some, vary, vary_ending
+from causelink.training.span_model.backend import torch_finder
 from causelink.training.span_model.start import SpanSettings, starting_point
 from causelink.training.span_model.targets import Example, collate, make_examples, span_loss
 from causelink.training.span_model.tuning import tune
-from causelink.training.torch_backend import TorchBackend
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +61,7 @@ class SpanTask:
             network={
                 "encoder": architecture(self.network.encoder),
                 "domains": len(self.network.domain),
+                "screen_layers": self.network.screen_layers,
             },
             training=origin,
         )
@@ -81,7 +81,7 @@ class SpanTask:
         )
 
     def validate(self) -> dict[str, Any]:
-        find = SpanFinder(self._encoder, TorchBackend(self.network))
+        find = torch_finder(self.network, self._encoder)
         domains, figures = tune(find, self._config.domains, self._datasets)
         self._config = replace(self._config, domains=domains)
         return figures

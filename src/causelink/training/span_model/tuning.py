@@ -6,6 +6,7 @@ from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
+from causelink.document import AnnotatedDocument
 from causelink.models.loading import SpanModel
 from causelink.scoring.overlap import count_gold, judge, overlap_scores, tally
 from causelink.spans.calibration import Calibration
@@ -14,6 +15,8 @@ from causelink.training.sources import Dataset
 
 LOWEST_RAW_SCORE = 0.03
 THRESHOLDS = [n / 100 for n in range(20, 75, 5)]
+SCREENS = (0.2, 0.1, 0.05, 0.02)
+SCREEN_LOSS = 0.01  # the share of the right relations that a screen may cost
 
 Judged = dict[str, tuple[list[tuple[float, bool]], int]]
 """For each dataset: its predictions' raw scores and rightness, and its number of gold relations."""
@@ -34,12 +37,26 @@ def tune(
     for name, domain in domains.items():
         if own := [d for d in datasets if d.domain == name and count_gold(d.validation)]:
             trials = [
-                _tune_domain(find, replace(domain, tag_weight=weight), own)
+                _tune_domain(find, replace(domain, tag_weight=weight, screen=0.0), own)
                 for weight in dict.fromkeys([domain.tag_weight, *tag_weights])
             ]
             tuned[name], scores = max(trials, key=lambda trial: _mean_f1(trial[1]))
             figures |= scores
     return tuned, {"score": _mean_f1(figures), "datasets": figures}
+
+
+def tune_screen(find: Finder, domain: Domain, documents: Sequence[AnnotatedDocument]) -> Domain:
+    """The strictest screen that loses next to none of the relations found without one."""
+
+    def right(screen: float) -> int:
+        found = find([document.text for document in documents], replace(domain, screen=screen))
+        return sum(is_right for _, is_right in judge(documents, found))
+
+    enough = (1 - SCREEN_LOSS) * right(0.0)
+    passed = (
+        screen for screen in SCREENS if screen <= domain.threshold and right(screen) >= enough
+    )
+    return replace(domain, screen=next(passed, 0.0))
 
 
 def validation_scores(model: SpanModel, datasets: Sequence[Dataset]) -> dict[str, Any]:
