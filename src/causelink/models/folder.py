@@ -10,7 +10,7 @@ from causelink.errors import SetupError
 from causelink.settings import check_range, parse_settings
 from causelink.spans.finder import Domain
 
-FORMAT = 2  # format 1 is the same without a screen
+FORMAT = 2  # format 1 is the same without screens and adapters
 CONFIG, TOKENIZER, CARD = "config.json", "tokenizer.json", "README.md"
 WEIGHTS = {"onnx": "model.onnx", "torch": "model.safetensors"}
 SCREEN, LINKER, DEMONSTRATIONS = "screen.onnx", "linker.onnx", "demonstrations.json"
@@ -55,6 +55,10 @@ class ModelConfig:
     @property
     def screened(self) -> bool:
         return bool(self.network.get("screen_layers"))
+
+    @property
+    def adapted(self) -> bool:
+        return "adapters" in self.network
 
     @property
     def files(self) -> tuple[str, ...]:

@@ -24,6 +24,7 @@ def model_card(
     start = f"`{encoder}`{layers}" if encoder else "an earlier model"
     (precision,) = check.keys() - {"torch"}
     exported = precision + ", screened" * config.screened
+    stored = "adapters and heads for PyTorch" if config.adapted else f"{precision} ONNX"
     finds, metric = _TASKS[config.task]
     thresholds = ", ".join(
         f"`{name}` {d.threshold}"
@@ -39,7 +40,7 @@ def model_card(
         f"# {config.name}",
         f"A causelink model that finds {finds} in English text. It is "
         f"{start}, fine-tuned with seed {recipe.seed} and stored as "
-        f"{precision} ONNX. `config.json` holds the whole recipe.",
+        f"{stored}. `config.json` holds the whole recipe.",
         f"Domains and their default thresholds: {thresholds}.",
         "## Training data",
         markdown_table(

@@ -17,6 +17,7 @@ from causelink.models.folder import (
     SCREEN,
     TOKENIZER,
     WEIGHTS,
+    ModelConfig,
     read_config,
     write_config,
 )
@@ -57,7 +58,7 @@ def export_run(run: Path, output: Path) -> dict[str, Any]:
     if fingerprint(datasets) != manifest.data:
         raise SetupError(f"The data has changed since {run} was trained. Restore it, or retrain.")
     domains, figures = method.tune(run / MODEL, datasets)
-    config = replace(trained, backend="onnx", domains=domains)
+    config = replace(trained, backend="torch" if trained.adapted else "onnx", domains=domains)
     compared, before = datasets, figures["score"]
     if sum(method.count(dataset.validation) for dataset in datasets) < ENOUGH_RELATIONS:
         # One relation could be the whole point. Any text will do for comparing two backends.
@@ -69,8 +70,7 @@ def export_run(run: Path, output: Path) -> dict[str, Any]:
         before = method.scores(run / MODEL, config, compared)["score"]
     with replacing_folder(output) as folder:
         shutil.copyfile(run / MODEL / TOKENIZER, folder / TOKENIZER)
-        graphs = method.graphs(run / MODEL, trained)
-        for precision, stored in _candidates(graphs):  # noqa: B007 (used below)
+        for precision, stored in _candidates(method, run / MODEL, trained):  # noqa: B007 (used below)
             for name, contents in stored.items():
                 (folder / name).write_bytes(contents)
             write_config(folder, config)
@@ -94,8 +94,14 @@ def export_run(run: Path, output: Path) -> dict[str, Any]:
     return check
 
 
-def _candidates(graphs: dict[str, bytes]) -> Iterator[tuple[str, dict[str, bytes]]]:
+def _candidates(
+    method: SpanExport | EventExport, model: Path, config: ModelConfig
+) -> Iterator[tuple[str, dict[str, bytes]]]:
     """Ways to store the network, the most wanted first. The linker is small, and stays in fp32."""
+    if config.adapted:
+        yield "adapters", {WEIGHTS["torch"]: (model / WEIGHTS["torch"]).read_bytes()}
+        return
+    graphs = method.graphs(model, config)
     for stochastic in (False, True):
         stored = dict(graphs)
         for name in graphs.keys() - {LINKER}:
@@ -115,5 +121,14 @@ def _check_replaceable(output: Path) -> None:
         exported,
         {*exported, LINKER},
         {*exported, SCREEN},
+        {CONFIG, TOKENIZER, WEIGHTS["torch"], CARD} if _is_adapted(output) else exported,
     ):
         raise SetupError(f"{output} exists and is not an exported model. Name a new folder.")
+
+
+def _is_adapted(folder: Path) -> bool:
+    """Other libraries' folders have the same four files."""
+    try:
+        return read_config(folder, verify=False).adapted
+    except SetupError:
+        return False

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import onnx
 import torch
-from safetensors.torch import load_model, save_model
+from safetensors.torch import load_file, load_model, save_file, save_model
 from tokenizers import Tokenizer
 
 from causelink.models.folder import LINKER, TOKENIZER, WEIGHTS, ModelConfig, write_config
+from causelink.training.adapters import is_pretrained
 from causelink.training.quantize import dequantize
 
 
@@ -42,13 +43,21 @@ def save_torch_folder(
     with replacing_folder(target) as folder:
         for name, text in (further or {}).items():
             (folder / name).write_text(text, encoding="utf-8")
-        save_model(network, str(folder / WEIGHTS["torch"]))
+        if config.adapted:
+            own = {name: w for name, w in network.state_dict().items() if not is_pretrained(name)}
+            save_file(own, folder / WEIGHTS["torch"])
+        else:
+            save_model(network, str(folder / WEIGHTS["torch"]))
         tokenizer.save(str(folder / TOKENIZER), pretty=False)
         write_config(folder, config)
 
 
 def load_weights(network: torch.nn.Module, folder: Path, config: ModelConfig) -> None:
     """From a PyTorch folder, or restored from the graphs of an exported one."""
+    if config.adapted:
+        pretrained = {name: w for name, w in network.state_dict().items() if is_pretrained(name)}
+        network.load_state_dict(pretrained | load_file(folder / WEIGHTS["torch"]))
+        return
     if config.backend == "torch":
         load_model(network, folder / WEIGHTS["torch"])
         return

@@ -17,17 +17,19 @@ def quieten() -> None:
     logging.disable_progress_bar()
 
 
-def load_pretrained(
-    name: str, base: Path, *, layers: int | None, dropout: float, kind: Any = AutoModel
-) -> tuple[PreTrainedModel, Any]:
-    """The encoder, cut to its lowest `layers`, and its tokenizer.
-
-    `name` is a folder under `base` or a hub name. What is written as a path never goes to the hub.
-    """
+def locate(name: str, base: Path) -> str:
+    """A folder under `base`, or a hub name. What is written as a path never goes to the hub."""
     folder = base / Path(name).expanduser()
     if not folder.is_dir() and name.startswith((".", "/", "~")):
         raise SetupError(f"The encoder folder {folder} does not exist. Check the recipe.")
-    location = str(folder) if folder.is_dir() else name
+    return str(folder.resolve()) if folder.is_dir() else name
+
+
+def load_pretrained(
+    name: str, base: Path, *, layers: int | None, dropout: float, kind: Any = AutoModel
+) -> tuple[PreTrainedModel, Any]:
+    """The encoder, cut to its lowest `layers`, and its tokenizer."""
+    location = locate(name, base)
     try:
         config = AutoConfig.from_pretrained(location)
         if layers and layers > config.num_hidden_layers:

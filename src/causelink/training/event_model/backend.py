@@ -6,9 +6,9 @@ from typing import Any
 from causelink.events.finder import EventFinder
 from causelink.events.pieces import PieceEncoder
 from causelink.models.folder import ModelConfig
+from causelink.training.adapters import open_encoder
 from causelink.training.event_model.network import EventNetwork
 from causelink.training.files import load_weights
-from causelink.training.pretrained import rebuild_encoder
 from causelink.training.torch_backend import TorchBackend, batch_tokens
 
 
@@ -19,7 +19,7 @@ def torch_finder(network: EventNetwork, encoder: PieceEncoder) -> EventFinder:
 
 def load_network(folder: Path, config: ModelConfig, **changes: Any) -> EventNetwork:
     """Rebuild the network from a model folder. `changes` override its `switches`."""
-    encoder = rebuild_encoder(config.network["encoder"])
+    encoder = open_encoder(config)
     network = EventNetwork(encoder, **config.network["switches"] | changes)
     load_weights(network, folder, config)
     return network.eval()

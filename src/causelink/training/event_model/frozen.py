@@ -6,6 +6,7 @@ import torch
 
 from causelink.events.pieces import padded
 from causelink.spans.encode import Array
+from causelink.training.adapters import frozen_layers
 from causelink.training.event_model.network import EventNetwork, Reading
 from causelink.training.torch_backend import as_tensors
 
@@ -16,7 +17,8 @@ class FrozenLayers:
     """Outputs are rounded to half precision whether they fit in the cache or not."""
 
     def __init__(self, network: EventNetwork, count: int) -> None:
-        self._network, self.count = network, min(count, network.depth)
+        self._network = network
+        self.count = min(max(count, frozen_layers(network.encoder)), network.depth)
         self._cache: dict[bytes, tuple[torch.Tensor, torch.Tensor]] = {}
         self._bytes = 0
         network.encoder.embeddings.requires_grad_(False)

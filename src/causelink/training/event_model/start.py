@@ -12,12 +12,13 @@ from causelink.events.pieces import PieceEncoder
 from causelink.models.folder import ModelConfig, read_config
 from causelink.models.loading import BUNDLED, model_folder, piece_encoder
 from causelink.spans.finder import Domain
+from causelink.training.adapters import described
 from causelink.training.event_model.backend import load_network
 from causelink.training.event_model.examples import link_rates, needed_window
 from causelink.training.event_model.linker import DOMAINS
 from causelink.training.event_model.network import EventNetwork
 from causelink.training.event_model.settings import EventSettings
-from causelink.training.pretrained import architecture, check_length, load_pretrained
+from causelink.training.pretrained import check_length
 from causelink.training.recipe import Recipe
 from causelink.training.sources import Dataset
 
@@ -36,10 +37,8 @@ def starting_point(
         network = load_network(folder, earlier, **switches)
         tokenizer = piece_encoder(folder, earlier).tokenizer
     else:
-        encoder, wrapped = load_pretrained(
-            settings.encoder or "", base, layers=settings.layers, dropout=settings.dropout
-        )
-        network, tokenizer = EventNetwork(encoder, **switches), wrapped.backend_tokenizer
+        encoder, tokenizer = settings.pretrained(base)
+        network = EventNetwork(encoder, **switches)
     check_length(network.encoder, settings.max_tokens)
     for module in network.encoder.modules():
         if isinstance(module, nn.Dropout):
@@ -53,7 +52,7 @@ def starting_point(
         window_tokens=settings.max_tokens,
         max_tokens=settings.max_tokens,
         domains=domains,
-        network={"encoder": architecture(network.encoder), "switches": switches},
+        network=described(network.encoder) | {"switches": switches},
         training={"init": earlier.training} if earlier else {},
     )
     return network, PieceEncoder(tokenizer, settings.max_tokens), config

@@ -5,8 +5,8 @@ from pathlib import Path
 from causelink.models.folder import ModelConfig
 from causelink.spans.encode import WindowEncoder
 from causelink.spans.finder import SpanFinder
+from causelink.training.adapters import open_encoder
 from causelink.training.files import load_weights
-from causelink.training.pretrained import rebuild_encoder
 from causelink.training.span_model.network import SpanNetwork
 from causelink.training.span_model.screen import LowerHalf, UpperHalf
 from causelink.training.torch_backend import TorchBackend, batch_tokens
@@ -23,11 +23,8 @@ def torch_finder(network: SpanNetwork, encoder: WindowEncoder) -> SpanFinder:
 def load_network(
     folder: Path, config: ModelConfig, attention: str = "sdpa", **changes: float
 ) -> SpanNetwork:
-    """Rebuild the network from a model folder alone, with no hub request.
-
-    `changes` override the encoder's configuration.
-    """
-    encoder = rebuild_encoder(config.network["encoder"] | changes, attention)
+    """Rebuild the network from a model folder. `changes` override the encoder's configuration."""
+    encoder = open_encoder(config, attention, **changes)
     network = SpanNetwork(encoder, config.network["domains"])
     network.add_screen(config.network.get("screen_layers", 0))
     load_weights(network, folder, config)

@@ -14,6 +14,7 @@ from transformers import PreTrainedModel
 
 from causelink.spans.decode import NO_SIGNAL
 from causelink.spans.encode import ENDS_WORD, PRESENT, STARTS_SENTENCE, STARTS_WORD
+from causelink.training.adapters import frozen_layers
 from causelink.training.layers import attention_padding, require_bert, through_layer
 from causelink.training.span_model.screen import Screen, with_neighbours
 
@@ -73,6 +74,9 @@ class SpanNetwork(nn.Module):
         nn.init.normal_(self.order.weight, std=0.3)
         self.screen: Screen | None = None
         self.screen_layers = 0
+        self._frozen = frozen_layers(encoder)
+        if self._frozen:
+            _drop_nothing(self.encoder.encoder.layer[: self._frozen])
 
     def add_screen(self, layers: int) -> None:
         """Judge sentences after this many layers. With 0, there is no screen."""
@@ -101,22 +105,24 @@ class SpanNetwork(nn.Module):
         return hinges, probabilities, pointers, self.tagger(states)
 
     def begin(self, ids: Tensor, features: Tensor, domain: Tensor) -> Tensor:
-        """[B, T, H]: the states that the screen reads, or without one the embeddings."""
-        embedded: Tensor = (
-            F.embedding(ids, self.words)
-            + self.domain[domain][:, None]
-            + features[..., STARTS_SENTENCE, None] * self.sentence_start
-        )
-        if not self.screen:
-            return embedded
-        embedded = self.encoder.embeddings(inputs_embeds=embedded)
-        return self._through(slice(self.screen_layers), embedded, features[..., PRESENT])
+        """[B, T, H]: the states after any screened or frozen layers, or else the embeddings."""
+        words, present = F.embedding(ids, self.words), features[..., PRESENT]
+        hints = self.domain[domain][:, None]
+        hints = hints + features[..., STARTS_SENTENCE, None] * self.sentence_start
+        if self._frozen:  # hints enter above these layers, so that no gradient goes through them
+            embedded = self.encoder.embeddings(inputs_embeds=words)
+            hidden = self._through(slice(self._frozen), embedded, present) + hints
+        elif self.screen:
+            hidden = self.encoder.embeddings(inputs_embeds=words + hints)
+        else:
+            return words + hints
+        return self._through(slice(self._frozen, self.screen_layers), hidden, present)
 
     def finish(self, begun: Tensor, features: Tensor) -> Tensor:
         """[B, T, D]: each token with its two neighbours, and its sentence on either side."""
         present = features[..., PRESENT]
-        if self.screen:
-            hidden = self._through(slice(self.screen_layers, None), begun, present)
+        if done := max(self._frozen, self.screen_layers):
+            hidden = self._through(slice(done, None), begun, present)
         else:
             hidden = self.encoder(inputs_embeds=begun, attention_mask=present).last_hidden_state
         hidden = self.dropout(hidden) * present[..., None]
@@ -204,6 +210,13 @@ class SpanNetwork(nn.Module):
         )
         masked: Tensor = logits + bias + MASKED * (1 - allowed)
         return masked.transpose(1, 2)
+
+
+def _drop_nothing(layers: Any) -> None:
+    """Dropout is slow on a processor, and frozen layers cannot overfit."""
+    for module in layers.modules():
+        if isinstance(module, nn.Dropout):
+            module.p = 0
 
 
 def _heads(projected: Tensor) -> Tensor:

@@ -12,32 +12,25 @@ from causelink.models.loading import BUNDLED, model_folder, window_encoder
 from causelink.settings import check_range
 from causelink.spans.encode import WindowEncoder
 from causelink.spans.finder import Domain
-from causelink.training.pretrained import check_length, load_pretrained
+from causelink.training.encoder_settings import EncoderSettings
+from causelink.training.pretrained import check_length
 from causelink.training.span_model.backend import load_network
 from causelink.training.span_model.network import SpanNetwork
 
 
 @dataclass(frozen=True, kw_only=True)
-class SpanSettings:
-    encoder: str | None = None
-    init: str | None = None
-    layers: int | None = None
+class SpanSettings(EncoderSettings):
     screen_layers: int | None = None
     window_tokens: int = 160
     max_tokens: int = 320
-    dropout: float = 0.1
     word_dropout: float = 0.05
 
     def __post_init__(self) -> None:
-        if (self.encoder is None) == (self.init is None):
-            raise ValueError("give either 'encoder' or 'init'")
-        if self.init and self.layers:
-            raise ValueError("'layers' goes with 'encoder', not 'init'")
-        check_range(self, 1, 100, "layers")
+        super().__post_init__()
         check_range(self, 0, 100, "screen_layers")
         check_range(self, 8, 8190, "max_tokens")
         check_range(self, 8, self.max_tokens, "window_tokens")
-        check_range(self, 0, 0.9, "dropout", "word_dropout")
+        check_range(self, 0, 0.9, "word_dropout")
 
 
 @dataclass(frozen=True)
@@ -55,12 +48,10 @@ def starting_point(settings: SpanSettings, domains: Sequence[str], base: Path) -
         start = _trained(settings.init, domains, base, settings.dropout)
         start = replace(start, encoder=WindowEncoder(start.encoder.tokenizer, **sizes))
     else:
-        encoder, tokenizer = load_pretrained(
-            settings.encoder or "", base, layers=settings.layers, dropout=settings.dropout
-        )
+        encoder, tokenizer = settings.pretrained(base)
         start = Start(
             SpanNetwork(encoder, len(domains)),
-            WindowEncoder(tokenizer.backend_tokenizer, **sizes),
+            WindowEncoder(tokenizer, **sizes),
             {name: Domain(index=index) for index, name in enumerate(domains)},
         )
     check_length(start.network.encoder, settings.max_tokens)

@@ -15,10 +15,11 @@ from causelink.models.folder import ModelConfig
 from causelink.models.loading import load_model
 from causelink.settings import parse_settings
 from causelink.spans.encode import ENDS_WORD, STARTS_WORD
+from causelink.training.adapters import described
 from causelink.training.batching import epoch_batches
 from causelink.training.files import save_torch_folder
 from causelink.training.loop import Batch
-from causelink.training.pretrained import architecture, mask_id
+from causelink.training.pretrained import mask_id
 from causelink.training.recipe import Recipe
 from causelink.training.sources import Dataset
 from causelink.training.span_model.augment import join_some, vary, vary_ending
@@ -59,7 +60,7 @@ class SpanTask:
             max_tokens=self._encoder.max_tokens,
             domains={name: domain for name, domain in start.domains.items() if name in offered},
             network={
-                "encoder": architecture(self.network.encoder),
+                **described(self.network.encoder),
                 "domains": len(self.network.domain),
                 "screen_layers": self.network.screen_layers,
             },
