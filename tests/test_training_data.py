@@ -73,8 +73,9 @@ def test_no_training_passage_resembles_a_probe():
 
     lines = (ROOT / "tests/fixtures/probes.jsonl").read_text("utf-8").splitlines()
     probes = [words(json.loads(line)["text"]) for line in lines]
-    passages = [words(d.text) for d in read_labelled(ROOT / "data/passages")]
-    assert len(passages) > 2500
+    written = (read_labelled(ROOT / "data" / name) for name in ("passages", "prose"))
+    passages = [words(document.text) for folder in written for document in folder]
+    assert len(passages) > 5000
     assert max(len(a & b) / len(a | b) for a in probes for b in passages) <= 0.5
 
 

@@ -76,7 +76,7 @@ class SpanNetwork(nn.Module):
         self.screen_layers = 0
         self._frozen = frozen_layers(encoder)
         if self._frozen:
-            _drop_nothing(self.encoder.encoder.layer[: self._frozen])
+            _drop_nothing(self._layers(slice(self._frozen)))
 
     def add_screen(self, layers: int) -> None:
         """Judge sentences after this many layers. With 0, there is no screen."""
@@ -129,9 +129,12 @@ class SpanNetwork(nn.Module):
         near = self.neighbours(with_neighbours(hidden))
         return F.gelu(near + self._sentence_summary(hidden, features))
 
+    def _layers(self, which: slice) -> Any:
+        return self.encoder.encoder.layer[which]
+
     def _through(self, layers: slice, hidden: Tensor, present: Tensor) -> Tensor:
         padding = attention_padding(present)
-        for layer in self.encoder.encoder.layer[layers]:
+        for layer in self._layers(layers):
             hidden, _ = through_layer(layer, hidden, padding)
         return hidden
 
