@@ -9,6 +9,7 @@ from causelink.text.sentences import sentence_ranges
 
 SPLITS = ("train", "validation", "test")
 MIN_SHARED_WORDS = 6  # shorter sentences ("Read more.") recur by chance
+NEAR_COPY = 0.35  # the share of its four-word runs that a near copy has in common with known text
 
 _WORD = re.compile(r"[^\W_]+")
 
@@ -40,6 +41,28 @@ class HeldOut:
 
     def overlaps(self, document: AnnotatedDocument) -> bool:
         return not self._keys.isdisjoint(_keys(document))
+
+
+class NearCopies:
+    """Recognises wording that repeats known text, if with other figures or a few other words."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._runs = {run for text in texts for run in _runs(text)}
+
+    def add(self, text: str) -> None:
+        self._runs |= _runs(text)
+
+    def in_whole(self, text: str) -> bool:
+        runs = _runs(text)
+        return len(runs & self._runs) > NEAR_COPY * len(runs)
+
+    def in_a_sentence(self, text: str) -> bool:
+        return any(self.in_whole(text[start:end]) for start, end in sentence_ranges(text))
+
+
+def _runs(text: str) -> set[tuple[str, ...]]:
+    words = re.findall(r"[^\W\d_]+", text.casefold())
+    return {tuple(words[n : n + 4]) for n in range(len(words) - 3)}
 
 
 def _keys(document: AnnotatedDocument) -> Iterator[str]:

@@ -75,6 +75,11 @@ def model_folder(model: str | os.PathLike[str], task: str = "spans") -> Path:
     return folder
 
 
+def named_from(name: str, base: Path) -> str | Path:
+    """A bundled name as it is, and any other as a path from the folder `base`."""
+    return name if name in BUNDLED else base / Path(name).expanduser()
+
+
 def own_task(model: str | os.PathLike[str]) -> str | None:
     """The task of a folder. None for a bundled name, which has a model for each."""
     return None if model in BUNDLED else read_config(model_folder(model), verify=False).task

@@ -58,10 +58,13 @@ def model_card(
 
 
 def _credit(dataset: Dataset) -> tuple[str, str]:
+    if dataset.source.teacher and not dataset.source.corpus:
+        return "model-labelled by a teacher", "-"
     if not dataset.source.corpus:
         return "labels that the recipe names by path", "-"
     corpus = find_corpus(dataset.source.corpus)
-    return f"[{corpus.credit}](https://github.com/{corpus.repository})", corpus.licence
+    credit = f"[{corpus.credit}](https://github.com/{corpus.repository})"
+    return credit + ", model-labelled by a teacher" * bool(dataset.source.teacher), corpus.licence
 
 
 def _percent(figures: dict[str, float]) -> str:

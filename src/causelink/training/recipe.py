@@ -53,12 +53,18 @@ class Source:
     validate: bool = True
     share: float = 1.0
     within_sentence: bool = False
+    teacher: str | None = None
+    leave_out: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if (self.corpus is None) == (self.path is None):
             raise ValueError("give either 'corpus' or 'path'")
         if self.corpus and (self.format or self.texts or self.validation is not None):
             raise ValueError("'format', 'texts' and 'validation' go with 'path', not 'corpus'")
+        if self.teacher and (self.format or self.texts or self.validation or self.fincausal_extent):
+            raise ValueError("a teacher's text has no labels to read, convert or validate on")
+        if self.leave_out and not (self.teacher and self.path):
+            raise ValueError("'leave_out' goes with 'teacher' and 'path'")
         check_range(self, 0, 100, "weight")
         check_range(self, 0, 1, "negatives", "join", "validation", "share")
 
@@ -100,6 +106,8 @@ class Recipe:
             raise ValueError("a span_model learns a text's relations together. Fold by 'text'")
         if self.task == "events" and self.folds and self.folds.by == "row":
             raise ValueError("event corpora have no rows. Choose their folds with 'protocol'")
+        if self.folds and any(source.teacher for source in self.data):
+            raise ValueError("a teacher may have seen the test fold. Leave out it or the folds")
         check_range(self, 0, 2**32 - 1, "seed")
 
     @property

@@ -20,6 +20,7 @@ from causelink.errors import SetupError
 from causelink.event_evaluation import stored_links
 from causelink.scoring.events import labels_of
 from causelink.scoring.overlap import count_gold
+from causelink.training.distil import new_passages, read_unlabelled, taught
 from causelink.training.folds import fold_splits
 from causelink.training.head_events import with_head_events
 from causelink.training.passages import cut_up
@@ -47,7 +48,9 @@ def load_datasets(recipe: Recipe, base: Path) -> list[Dataset]:
     """
     folds = recipe.folds
     loaded = [
-        (source, _for_task(recipe, source, _splits(source, base, recipe.task)))
+        (source, _unlabelled(source, base))
+        if source.teacher
+        else (source, _for_task(recipe, source, _splits(source, base, recipe.task)))
         for source in recipe.data
     ]
     folded = 0 if not folds else len(loaded) if recipe.task == "spans" else 1
@@ -55,12 +58,13 @@ def load_datasets(recipe: Recipe, base: Path) -> list[Dataset]:
         loaded[n] = source, _folded(recipe, source, splits)
     # These two repeat a paper's split, with all that it leaves on both sides.
     as_published = recipe.leaks_labels or (folds and folds.by == "row")
-    held_out = HeldOut(
+    unseen = [
         document
         for source, splits in loaded
         if not as_published
         for document in splits["test"] + (splits["validation"] if source.validate else [])
-    )
+    ]
+    held_out = HeldOut(unseen)
     datasets: list[Dataset] = []
     for source, splits in loaded:
         default = find_corpus(source.corpus).domain if source.corpus else "general"
@@ -68,13 +72,17 @@ def load_datasets(recipe: Recipe, base: Path) -> list[Dataset]:
         name = f"{source.corpus or Path(source.path or '').stem} ({domain})"
         test = splits["test"] if len(datasets) < folded else []
         report_unusable(name, splits["train"] + splits["validation"] + test)
-        train = [document for document in splits["train"] if not held_out.overlaps(document)]
+        offered = new_passages(splits["train"], unseen) if source.teacher else splits["train"]
+        allowed = [document for document in offered if not held_out.overlaps(document)]
+        train = _some(allowed, source.share, recipe.seed)
+        if source.teacher:
+            train = taught(train, source.teacher, base, task=recipe.task, domain=domain)
         dataset = Dataset(
             name=name,
             domain=domain,
             source=source,
-            train=_some(train, source.share, recipe.seed),
-            validation=splits["validation"] if source.validate else [],
+            train=train,
+            validation=splits["validation"] if source.validate and not source.teacher else [],
             test=test,
         )
         log.info(
@@ -82,7 +90,7 @@ def load_datasets(recipe: Recipe, base: Path) -> list[Dataset]:
             name,
             len(dataset.train),
             len(dataset.validation),
-            len(splits["train"]) - len(train),
+            len(offered) - len(allowed),
         )
         if any(other.name == name for other in datasets):
             dataset = replace(dataset, name=f"{name} #{len(datasets) + 1}")
@@ -148,17 +156,28 @@ def _some(documents: list[AnnotatedDocument], share: float, seed: int) -> list[A
     return [documents[n] for n in sorted(order[: math.ceil(share * len(documents))])]
 
 
-def _splits(source: Source, base: Path, task: str) -> Splits:
-    def resolve(path: str) -> Path:
-        expanded = Template(path).safe_substitute(os.environ, CAUSELINK_DATA=data_root().resolve())
-        return base / Path(expanded).expanduser()
+def _resolve(path: str, base: Path) -> Path:
+    expanded = Template(path).safe_substitute(os.environ, CAUSELINK_DATA=data_root().resolve())
+    return base / Path(expanded).expanduser()
 
+
+def _unlabelled(source: Source, base: Path) -> Splits:
+    """A corpus keeps its splits, so that what it holds out stays held out."""
+    if source.corpus:
+        return find_corpus(source.corpus).load()
+    documents = read_unlabelled(_resolve(source.path or "", base), source.leave_out)
+    train = [AnnotatedDocument(id=document.id, text=document.text) for document in documents]
+    return {"train": train, "validation": [], "test": []}
+
+
+def _splits(source: Source, base: Path, task: str) -> Splits:
     if source.corpus:
         splits = find_corpus(source.corpus).load()
     else:
-        path = resolve(source.path or "")
+        path = _resolve(source.path or "", base)
         if source.texts:
-            documents = list(read_standoff(labelled_files(path, ".jsonl"), resolve(source.texts)))
+            texts = _resolve(source.texts, base)
+            documents = list(read_standoff(labelled_files(path, ".jsonl"), texts))
         else:
             documents = read_labelled(path, source.format)
         share = 0.1 if source.validation is None else source.validation

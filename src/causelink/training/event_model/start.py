@@ -10,7 +10,7 @@ from torch import nn
 from causelink.errors import SetupError
 from causelink.events.pieces import PieceEncoder
 from causelink.models.folder import ModelConfig, read_config
-from causelink.models.loading import BUNDLED, model_folder, piece_encoder
+from causelink.models.loading import model_folder, named_from, piece_encoder
 from causelink.spans.finder import Domain
 from causelink.training.adapters import described
 from causelink.training.event_model.backend import load_network
@@ -77,7 +77,7 @@ def _domains(
 
 
 def _earlier_model(recipe: Recipe, name: str, base: Path) -> tuple[Path, ModelConfig]:
-    folder = model_folder(name if name in BUNDLED else base / Path(name).expanduser(), "events")
+    folder = model_folder(named_from(name, base), "events")
     config = read_config(folder)
     if (config.method, config.backend) != ("event_model", "torch"):
         raise SetupError(f"{folder} cannot be 'init'. Give the model of an event_model's run.")

@@ -8,7 +8,7 @@ import torch
 
 from causelink.errors import SetupError
 from causelink.models.folder import read_config
-from causelink.models.loading import BUNDLED, model_folder, window_encoder
+from causelink.models.loading import model_folder, named_from, window_encoder
 from causelink.settings import check_range
 from causelink.spans.encode import WindowEncoder
 from causelink.spans.finder import Domain
@@ -69,7 +69,7 @@ def starting_point(settings: SpanSettings, domains: Sequence[str], base: Path) -
 
 def _trained(name: str, wanted: Sequence[str], base: Path, dropout: float) -> Start:
     """A domain that the model lacks starts as a copy of its first one."""
-    folder = model_folder(name if name in BUNDLED else base / Path(name).expanduser())
+    folder = model_folder(named_from(name, base))
     config = read_config(folder)
     if config.method != "span_model":
         raise SetupError(f"{folder} holds a {config.method}, and only a span_model can be 'init'.")

@@ -37,19 +37,25 @@ class Example:
     rows: list[tuple[int, ...]]
     """One per relation: its hinge (three numbers), then its four pointers."""
     marks_signals: bool
+    chances: list[float]
+    """For each row, 1 or a teacher's score."""
 
 
 def make_examples(
-    document: AnnotatedDocument, encoder: WindowEncoder, domain: int
+    document: AnnotatedDocument, encoder: WindowEncoder, domain: int, *, soft: bool = False
 ) -> tuple[list[Example], int]:
-    """An example per window, and the number of relations that no window can express."""
+    """An example per window, and the number of relations that no window can express.
+
+    If `soft`, the relations' scores are learnt too.
+    """
     relations = unique(document.relations)
     placed: set[Relation] = set()
     examples = []
     for window in encoder(document.text):
         rows = {r: row for r in relations if (row := _row(window, r, document.marks_signals))}
         placed.update(rows)
-        examples.append(Example(window, domain, list(rows.values()), document.marks_signals))
+        chances = [relation.score if soft else 1.0 for relation in rows]
+        examples.append(Example(window, domain, [*rows.values()], document.marks_signals, chances))
     return examples, len(relations) - len(placed)
 
 
@@ -91,17 +97,20 @@ def collate(examples: Sequence[Example]) -> Batch:
     inputs = network_inputs([e.window for e in examples], [e.domain for e in examples])
     most = max(1, *(len(example.rows) for example in examples))
     rows = np.full((len(examples), most, 7), UNKNOWN, dtype=np.int64)
+    chances = np.zeros(rows.shape[:2], dtype=np.float32)
     tags = np.zeros((*inputs["ids"].shape, 3), dtype=np.float32)  # cause, effect, signal
     tag_weights = np.repeat(inputs["features"][..., PRESENT, None], 3, axis=-1)
     for n, example in enumerate(examples):
         tag_weights[n, :, 2] *= example.marks_signals
-        for k, row in enumerate(example.rows):
+        # The surest relation comes last, so that its tags stand.
+        for k, (chance, row) in enumerate(sorted(zip(example.chances, example.rows, strict=True))):
+            chances[n, k] = chance
             rows[n, k] = order, left_end, right_start, left_start, right_end, first, last = row
-            tags[n, left_start : left_end + 1, order] = 1
-            tags[n, right_start : right_end + 1, 1 - order] = 1
+            tags[n, left_start : left_end + 1, order] = chance
+            tags[n, right_start : right_end + 1, 1 - order] = chance
             if first > NO_SIGNAL:
-                tags[n, first : last + 1, 2] = 1
-    arrays = inputs | {"rows": rows, "tags": tags, "tag_weights": tag_weights}
+                tags[n, first : last + 1, 2] = chance
+    arrays = inputs | {"rows": rows, "chances": chances, "tags": tags, "tag_weights": tag_weights}
     return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
 
@@ -124,7 +133,7 @@ def _head_loss(
     gold = torch.zeros_like(logits)
     window, k = torch.nonzero(rows[..., 0] != UNKNOWN, as_tuple=True)
     order, left, right = rows[window, k, :3].unbind(-1)
-    gold[window, left, right, order] = 1
+    gold[window, left, right, order] = batch["chances"][window, k]
     hinge_loss = F.binary_cross_entropy_with_logits(logits, gold, reduction="sum")
 
     pointers = network.pointer_logits(states, features, rows[..., :3].clamp(min=0))
@@ -134,7 +143,7 @@ def _head_loss(
     tag_loss = F.binary_cross_entropy_with_logits(
         network.tagger(states), batch["tags"], batch["tag_weights"], reduction="sum"
     )
-    total = hinge_loss + pointer_loss.sum() + TAG_WEIGHT * tag_loss
+    total = hinge_loss + pointer_loss @ batch["chances"].flatten() + TAG_WEIGHT * tag_loss
     if network.screen:
         total = total + SCREEN_WEIGHT * _screen_loss(network.screen(begun, features), batch)
     return 50 * total / features[..., PRESENT].sum()
@@ -144,6 +153,6 @@ def _screen_loss(logits: torch.Tensor, batch: Batch) -> torch.Tensor:
     members = sentence_members(batch["features"])
     position = torch.arange(members.shape[2], device=members.device)
     left_start, right_end = batch["rows"][..., 3:5, None].unbind(2)
-    inside = ((left_start <= position) & (position <= right_end)).any(1)
-    needed, real = (members * inside[:, None]).amax(-1), members.amax(-1)
+    inside = (left_start <= position) * (position <= right_end) * batch["chances"][..., None]
+    needed, real = (members * inside.amax(1, keepdim=True)).amax(-1), members.amax(-1)
     return F.binary_cross_entropy_with_logits(logits, needed, real, reduction="sum")

@@ -104,7 +104,7 @@ class SpanTask:
         return {"test": {"default": score_answers(gold, answers)}}
 
     def _examples(self, dataset: Dataset, rng: random.Random) -> Iterator[Example]:
-        source = dataset.source
+        source, index = dataset.source, self._indexes[dataset.domain]
         drawn: list[AnnotatedDocument] = []
         for document in dataset.train:
             weight = source.weight * (1 if document.relations else source.negatives)
@@ -113,7 +113,7 @@ class SpanTask:
         max_words = self._encoder.window_tokens * 3 // 4
         for document in join_some([vary(d, rng) for d in drawn], source.join, rng, max_words):
             varied = vary_ending(document, rng)
-            yield from make_examples(varied, self._encoder, self._indexes[dataset.domain])[0]
+            yield from make_examples(varied, self._encoder, index, soft=bool(source.teacher))[0]
 
     def _report_lost_labels(self) -> None:
         for dataset in self._datasets:
