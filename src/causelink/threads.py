@@ -1,17 +1,20 @@
 """Share work among threads."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
 from typing import TypeVar
 
 T = TypeVar("T")
 U = TypeVar("U")
 
 
-def in_threads(work: Callable[[T], U], items: Sequence[T], workers: int) -> Iterator[U]:
+def in_threads(work: Callable[[T], U], items: Iterable[T], workers: int) -> Iterator[U]:
     """Like `map`. Only a few items run ahead, which bounds memory and the wait after Ctrl-C."""
-    if min(workers, len(items)) < 2:
+    first = list(islice(rest := iter(items), 2))
+    items = chain(first, rest)
+    if min(workers, len(first)) < 2:
         yield from map(work, items)
         return
     with ThreadPoolExecutor(workers) as pool:

@@ -56,26 +56,40 @@ class EventFinder:
         for share in in_threads(read, batches, self.workers):
             if advance:
                 advance(share)
-
-        def link(n: int) -> Candidates:
-            return self._candidates(texts[n], pieces[n], described[n], domain)
-
-        return list(in_threads(link, range(len(texts)), self.workers))
+        return self._candidates(texts, pieces, described, domain)
 
     def _candidates(
-        self, source: EventText, pieces: list[Piece], described: Described, domain: Domain
-    ) -> Candidates:
-        pairs, probabilities = [np.zeros((0, 2), int)], [np.zeros((0, 2), np.float32)]
-        for block in plan_blocks(pieces, 0 if source.within_sentence else domain.window):
-            if len(block.scored):
-                (causes,) = self.link(_link_inputs(block, described, domain))
-                earlier, later = block.scored.T
-                pairs.append(block.first + block.scored)
-                probabilities.append(np.stack([causes[earlier, later], causes[later, earlier]], 1))
-        events = source.events
-        if events is None:
-            events = [event for piece in pieces for event in event_characters(piece)]
-        return Candidates(events, np.concatenate(pairs), np.concatenate(probabilities))
+        self,
+        texts: Sequence[EventText],
+        pieces: list[list[Piece]],
+        described: list[Described],
+        domain: Domain,
+    ) -> list[Candidates]:
+        def link(job: tuple[int, Block]) -> tuple[int, Array, Array]:
+            n, block = job
+            (causes,) = self.link(_link_inputs(block, described[n], domain))
+            earlier, later = block.scored.T
+            both = np.stack([causes[earlier, later], causes[later, earlier]], 1)
+            return n, block.first + block.scored, both
+
+        jobs = (
+            (n, block)
+            for n, source in enumerate(texts)
+            for block in plan_blocks(pieces[n], 0 if source.within_sentence else domain.window)
+            if len(block.scored)
+        )
+        pairs = [[np.zeros((0, 2), int)] for _ in texts]
+        probabilities = [[np.zeros((0, 2), np.float32)] for _ in texts]
+        for n, own_pairs, own_probabilities in in_threads(link, jobs, self.workers):
+            pairs[n].append(own_pairs)
+            probabilities[n].append(own_probabilities)
+        found = []
+        for n, source in enumerate(texts):
+            events = source.events
+            if events is None:
+                events = [event for piece in pieces[n] for event in event_characters(piece)]
+            found.append(Candidates(events, *map(np.concatenate, (pairs[n], probabilities[n]))))
+        return found
 
 
 def _link_inputs(block: Block, described: Described, domain: Domain) -> dict[str, Array]:
