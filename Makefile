@@ -20,12 +20,13 @@ bench: $(VENV)/.dev
 	$(if $(FILING),,$(error Name a long text file: make bench FILING=path))
 	$(BIN)/python benchmarks/speed.py "$(FILING)"
 
-results: $(VENV)/.core
+results: $(VENV)/.dev
 	$(BIN)/python benchmarks/accuracy.py
 	$(BIN)/python benchmarks/events.py
 	$(BIN)/python benchmarks/stance.py
 	$(BIN)/python benchmarks/graph.py merge merge-dev
 	$(BIN)/python benchmarks/graph.py merge
+	$(BIN)/python benchmarks/reliability_plot.py
 	$(BIN)/python benchmarks/tables.py
 
 $(BIN)/python:

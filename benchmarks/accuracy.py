@@ -22,7 +22,7 @@ CORPORA = {
     "causal-news-corpus": "overlap",
     "sociocausanet": "overlap",
 }
-SCORE_EDGES = [0.2, 0.4, 0.6, 0.8, 1.0]
+SCORE_EDGES = [0.2, 0.4, 0.6, 0.75, 0.85, 0.95, 1.0]
 
 
 def probes() -> dict:

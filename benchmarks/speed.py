@@ -3,22 +3,28 @@
 Usage: python benchmarks/speed.py FILING [MODEL]
 
 The reference is given every advantage: its loading and tokenising are not timed, and its sentences
-are batched by length. The two take turns, and medians are reported.
+are batched by length. The two take turns, and medians are reported. The encoder's share is the
+arithmetic of its layers' weights, over the time to find spans and the rate of bare products.
 """
 
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
+import numpy as np
+import onnxruntime
 import torch
+from onnx import TensorProto, helper, numpy_helper
 from transformers import AutoModel, AutoTokenizer
 
-from causelink.models.loading import load_model
-from causelink.provenance import write_results
-from causelink.spans.encode import batches_by_length
+from causelink.models.loading import SpanModel, load_model
+from causelink.provenance import usable_cores, write_results
+from causelink.spans.encode import PRESENT, batches_by_length
 from causelink.text.sentences import sentence_ranges
+from causelink.threads import in_threads
 
 REFERENCE = "google-bert/bert-base-cased"
 ROUNDS = 3
@@ -38,6 +44,53 @@ def extract(*arguments: str) -> tuple[float, float]:
     command = [sys.executable, "-c", _MEASURE, sys.executable, "-m", "causelink", "extract"]
     seconds, peak = subprocess.check_output([*command, *arguments]).split()
     return float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6
+
+
+def product_rate(rows: int = 512, inner: int = 384, columns: int = 1536) -> float:
+    """Operations a second of bare int8 products in ONNX Runtime, one on each core."""
+    graph = helper.make_graph(
+        [helper.make_node("MatMulInteger", ["x", "weights"], ["y"])],
+        "product",
+        [helper.make_tensor_value_info("x", TensorProto.UINT8, [rows, inner])],
+        [helper.make_tensor_value_info("y", TensorProto.INT32, [rows, columns])],
+        [numpy_helper.from_array(np.ones((inner, columns), np.int8), "weights")],
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(model.SerializeToString(), options)
+    inputs = [{"x": np.ones((rows, inner), np.uint8)}] * 1000
+    start = time.perf_counter()
+    for _ in in_threads(lambda x: session.run(None, x), inputs, usable_cores()):
+        pass
+    return 2 * rows * inner * columns * len(inputs) / (time.perf_counter() - start)
+
+
+def encoder_work(model: SpanModel, text: str) -> dict:
+    """What the screen spares the upper layers, and how much of the machine the layers use."""
+    tokens = {"screen": [], "backend": []}
+
+    def counting(name: str):
+        def run(inputs: dict) -> list:
+            tokens[name].append(int(inputs["features"][..., PRESENT].sum()))
+            return getattr(model.find, name)(inputs)
+
+        return run if getattr(model.find, name) else None
+
+    find = replace(model.find, **{name: counting(name) for name in tokens})
+    start = time.perf_counter()
+    find([text], model.domain("finance"))
+    seconds = time.perf_counter() - start
+    size, lowest = model.config.network["encoder"], model.config.network.get("screen_layers", 0)
+    lower, upper = map(sum, tokens.values())
+    per_layer = 4 * size["hidden_size"] * (2 * size["hidden_size"] + size["intermediate_size"])
+    operations = per_layer * (lowest * lower + (size["num_hidden_layers"] - lowest) * upper)
+    rate = product_rate()
+    return {
+        "tokens_past_screen": round(upper / (lower or upper), 3),
+        "int8_giga_operations": round(rate / 1e9),
+        "share_of_int8_rate": round(operations / seconds / rate, 3),
+    }
 
 
 def main(filing: str, model: str = "small") -> None:
@@ -68,14 +121,16 @@ def main(filing: str, model: str = "small") -> None:
             "peak_megabytes": round(max(peak for _, peak in runs)),
         }
 
+    loaded = load_model(model)
     figures = {
         **summary(ours),
         "with_events": summary(both),
         "reference_seconds": round(median(reference), 2),
         "first_result_seconds": round(median(first), 2),
+        **encoder_work(loaded, text),
     }
     print(figures)
-    config = load_model(model).config
+    config = loaded.config
     write_results(
         RESULTS / "speed" / f"{config.name}.json",
         {
@@ -84,6 +139,9 @@ def main(filing: str, model: str = "small") -> None:
             "words": len(text.split()),
             "reference": REFERENCE,
             "rounds": ROUNDS,
+            "vnni": any(
+                has for name, has in torch.cpu.get_capabilities().items() if "vnni" in name
+            ),
             "scores": figures,
             "model": config.identity(),
         },

@@ -24,7 +24,7 @@ def load_small_once(monkeypatch):
     """Most of a short run is spent loading the model."""
     monkeypatch.setattr(
         "causelink.models.loading.load_model",
-        lambda model: (_bundled if model == "small" else load_model)(model),
+        lambda model, device: (_bundled if model == "small" else load_model)(model, device),
     )
 
 

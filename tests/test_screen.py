@@ -14,7 +14,7 @@ from tiny import RECIPE, span_project
 from causelink import CauselinkError, Extractor
 from causelink.models.loading import load_model
 from causelink.spans.encode import STARTS_SENTENCE
-from causelink.spans.screen import Stretch, passing, without_repeats
+from causelink.spans.screen import LONGEST_SCREENED, Stretch, passing, without_repeats
 from causelink.text.sentences import sentence_ranges
 
 
@@ -35,11 +35,12 @@ def test_runs_of_sentences_pass_between_the_markers(encoder):
 @given(st.lists(st.tuples(st.integers(1, 150), st.booleans()), min_size=1, max_size=12))
 def test_neighbours_that_pass_are_read_together_and_no_other_is_read(encoder, plan):
     text = " ".join("Then " + "rain " * length + "fell." for length, _ in plan)
-    passes = {start: ok for (start, _), (_, ok) in zip(sentence_ranges(text), plan, strict=True)}
+    plans = {start: own for (start, _), own in zip(sentence_ranges(text), plan, strict=True)}
+    passes = {start: ok or length + 3 > LONGEST_SCREENED for start, (length, ok) in plans.items()}
     parts = []
     for window in encoder(text):
         starts = window.offsets[window.features[:, STARTS_SENTENCE], 0]
-        chances = np.array([0, *(passes[start] for start in starts)])
+        chances = np.array([0, *(plans[start][1] for start in starts)])
         parts += passing(Stretch(0, window), window.ids, chances, 0.5)
     read = [
         set(s.window.offsets[s.window.features[:, STARTS_SENTENCE], 0])

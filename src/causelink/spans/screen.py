@@ -7,6 +7,8 @@ import numpy as np
 
 from causelink.spans.encode import STARTS_SENTENCE, Array, Window, padded_features
 
+LONGEST_SCREENED = 80  # the screen averages over tokens, which drowns a claim in a longer sentence
+
 
 @dataclass(frozen=True, slots=True)
 class Stretch:
@@ -32,7 +34,9 @@ def passing(stretch: Stretch, states: Array, chances: Array, cut: float) -> Iter
     `chances` is indexed by the count of sentence starts up to a token.
     """
     window = stretch.window
-    passed = chances[window.features[:, STARTS_SENTENCE].cumsum()] >= cut
+    sentence = window.features[:, STARTS_SENTENCE].cumsum()
+    lengths = np.bincount(sentence[1:-1])[sentence]
+    passed = (chances[sentence] >= cut) | (lengths > LONGEST_SCREENED)
     passed[[0, -1]] = False
     for start, end in 1 + np.flatnonzero(np.diff(passed)).reshape(-1, 2):
         tokens = np.array([0, *range(start, end), len(window) - 1])
