@@ -15,6 +15,7 @@ class OnnxBackend:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a batch on each core is faster than sharing one out
+        options.enable_mem_pattern = False  # its plans serve one shape, and batches vary
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(
             str(path), options, providers=["CPUExecutionProvider"]

@@ -15,7 +15,7 @@ from causelink.threads import in_threads
 Backend = Callable[[dict[str, Array]], Sequence[Array]]
 
 BATCH_TOKENS = 512  # small batches stay in the processor's cache
-BATCHES_AT_ONCE = 48  # sorted by length together; their states are what takes memory
+BATCHES_AT_ONCE = 16  # sorted by length together; their states are what takes memory
 HINGE_FLOOR = 0.002  # weaker hinges add next to nothing to a score, and decoding them takes time
 
 
