@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 from statistics import fmean
 
+from scipy.stats import ttest_rel
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 EVENT_COLUMNS = {
@@ -23,6 +25,10 @@ def load(name: str) -> dict:
 
 def percent(scores: dict, *keys: str) -> list[str]:
     return [f"{100 * scores[key]:.1f}" for key in keys]
+
+
+def machine(results: dict) -> str:
+    return "On {cores} cores of an {processor}".format(**results["hardware"])
 
 
 def accuracy() -> list[list]:
@@ -48,7 +54,7 @@ def fincausal() -> list[list]:
 
 
 def audit() -> list[list]:
-    scores = load("audit/first")["scores"]
+    scores = load("audit/second")["scores"]
 
     def with_interval(figures: dict, key: str) -> str:
         low, high = figures[f"{key}_interval"]
@@ -90,7 +96,7 @@ def speed() -> list[list]:
     results = load("speed/span-small")
     runs = results["scores"], results["scores"]["with_events"]
     return [
-        ["On {cores} cores of an {processor}".format(**results["hardware"]), "Spans", "And events"],
+        [machine(results), "Spans", "And events"],
         [
             f"A filing of {results['words']:,} words, whole process",
             *(f"{r['seconds']:.1f} s" for r in runs),
@@ -98,6 +104,12 @@ def speed() -> list[list]:
         [
             "Times faster than a bare bert-base-cased pass",
             *(f"{r['times_faster']:.1f}" for r in runs),
+        ],
+        ["Tokens that pass the screen", "{:.0%}".format(runs[0]["tokens_past_screen"]), ""],
+        [
+            "The layers' share of the bare int8 rate",
+            "{:.0%}".format(runs[0]["share_of_int8_rate"]),
+            "",
         ],
         ["Peak memory", *(f"{run['peak_megabytes']} MB" for run in runs)],
         ["Start to first result on one sentence", "", f"{runs[0]['first_result_seconds']:.1f} s"],
@@ -175,7 +187,7 @@ def building() -> list[list]:
 
 def folds(pattern: str, key: str = "default") -> dict:
     """The mean test figures of the runs whose files match, and their number."""
-    runs = [json.loads(path.read_bytes()) for path in ROOT.glob(f"results/{pattern}-seed*.json")]
+    runs = [json.loads(path.read_bytes()) for path in ROOT.glob(f"results/{pattern}.json")]
     tests = [run["test"].get(key) or run[key] for run in runs]
     return {name: fmean(test[name] for test in tests) for name in tests[0]} | {"runs": len(runs)}
 
@@ -198,7 +210,7 @@ def events() -> list[list]:
 
 def fold_table(title: str, folder: str, labels: dict[str, str]) -> list[list]:
     return [[title, *EVENT_COLUMNS.values(), "Folds"]] + [
-        [*event_row(label, scores := folds(f"{folder}/{name}")), scores["runs"]]
+        [*event_row(label, scores := folds(f"{folder}/{name}-seed*")), scores["runs"]]
         for name, label in labels.items()
     ]
 
@@ -234,7 +246,7 @@ def iccl() -> list[list]:
     return [
         ["Within a sentence", "Precision", "Recall", "F1", "95% interval", "The paper's F1"],
         *(
-            row(label, folds(f"{storyline}/{name}"), paper)
+            row(label, folds(f"{storyline}/{name}-seed*"), paper)
             for label, name, paper in (
                 ("EventStoryLine: Prompt", "prompt", 68.2),
                 ("In-context", "in-context", 68.9),
@@ -244,9 +256,9 @@ def iccl() -> list[list]:
                 ("ICCL", "iccl", 70.4),
             )
         ),
-        row('Always "causal"', folds(f"{storyline}/iccl", "always_causal"), ""),
-        row("Causal-TimeBank: ICCL", folds(f"{timebank}/iccl"), 65.4),
-        row('Always "causal"', folds(f"{timebank}/iccl", "always_causal"), ""),
+        row('Always "causal"', folds(f"{storyline}/iccl-seed*", "always_causal"), ""),
+        row("Causal-TimeBank: ICCL", folds(f"{timebank}/iccl-seed*"), 65.4),
+        row('Always "causal"', folds(f"{timebank}/iccl-seed*", "always_causal"), ""),
     ]
 
 
@@ -254,10 +266,67 @@ def pair_speed() -> list[list]:
     results = load("speed/event-pairs")
     scores = results["scores"]
     return [
-        ["On {cores} cores of an {processor}".format(**results["hardware"]), "Pairs a second"],
+        [machine(results), "Pairs a second"],
         ["The bundled model", f"{scores['pairs_a_second']:,}"],
         ["ICCL on RoBERTa-base", scores["reference_pairs_a_second"]],
         ["Ratio", f"{scores['times_faster']:,}"],
+    ]
+
+
+def tagger_row(label: str, pattern: str) -> list:
+    scores = folds(f"tagger-cpu/{pattern}")
+    plain = folds(f"tagger-cpu/{pattern}", "without Viterbi") if "span-model" not in pattern else {}
+    without = percent(plain, "f1", "exact_match") if plain else ["", ""]
+    return [label, *percent(scores, "f1", "exact_match"), *without]
+
+
+TAGGER_COLUMNS = ["F1", "Exact match", "F1, no Viterbi", "Exact match, no Viterbi"]
+
+
+def tagger_folds() -> list[list]:
+    def each(name: str, key: str) -> list[float]:
+        runs = (load(f"tagger-cpu/cpu/{name}-seed916-fold{n}") for n in range(3))
+        return [run["test"]["default"][key] for run in runs]
+
+    tests = (ttest_rel(each("proposed", k), each("baseline", k)) for k in ("f1", "exact_match"))
+    return [
+        ["MiniLM-L6, three folds", *TAGGER_COLUMNS],
+        *(tagger_row(f"`{name}`", f"cpu/{name}-seed*") for name in ("baseline", "proposed")),
+        ["p, paired t-test", *(f"{test.pvalue:.2f}" for test in tests), "", ""],
+    ]
+
+
+def tagger_recipes() -> list[list]:
+    paper = {  # its Table 1, with bert-base-cased
+        "baseline": (95.76, 88.18),
+        "no-pos": (95.68, 88.07),
+        "baseline-pos": (95.70, 88.24),
+        "no-bilstm": (95.73, 88.20),
+        "no-node-features": (95.72, 88.06),
+        "proposed": (95.89, 88.35),
+    }
+    rows = [(f"`{name}`", f"cpu/{name}", paper.get(name)) for name in (*paper, "joined")]
+    rows.append(("`proposed` on bert-base-cased", "cpu-base/proposed", paper["proposed"]))
+    rows.append(("`span-model`, the bundled design", "cpu/span-model", None))
+    return [["The first fold", *TAGGER_COLUMNS, "The paper's F1 / exact match"]] + [
+        [
+            *tagger_row(label, f"{name}-seed916-fold0"),
+            "{:.2f} / {:.2f}".format(*theirs) if theirs else "",
+        ]
+        for label, name, theirs in rows
+    ]
+
+
+def tagger_speed() -> list[list]:
+    results = load("speed/tagger")
+    labels = {
+        "bundled": "The bundled model, int8",
+        "cpu/baseline": "`baseline` on MiniLM-L6",
+        "cpu/proposed": "`proposed` on MiniLM-L6, with parsing",
+        "cpu-base/proposed": "`proposed` on bert-base-cased, with parsing",
+    }
+    return [[machine(results), "Milliseconds a text", "Times the bundled model's"]] + [
+        [label, *results["scores"][name].values()] for name, label in labels.items()
     ]
 
 
@@ -266,6 +335,7 @@ TABLES = {
     for table in (
         *(accuracy, fincausal, probes, calibration, speed, growth, encoders, fine_tuning),
         *(audit, stance, merging, building, events, event_folds, event_ablations, iccl, pair_speed),
+        *(tagger_folds, tagger_recipes, tagger_speed),
     )
 }
 
