@@ -307,6 +307,7 @@ def tagger_recipes() -> list[list]:
     }
     rows = [(f"`{name}`", f"cpu/{name}", paper.get(name)) for name in (*paper, "joined")]
     rows.append(("`proposed` on bert-base-cased", "cpu-base/proposed", paper["proposed"]))
+    rows.append(("`span-model`, the bundled design", "cpu/span-model", None))
     return [["The first fold", *TAGGER_COLUMNS, "The paper's F1 / exact match"]] + [
         [
             *tagger_row(label, f"{name}-seed916-fold0"),
