@@ -1,7 +1,6 @@
 """Score the bundled model on every held-out set, into results/span-small/."""
 
 import json
-import re
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from causelink import Extractor
 from causelink.cli import main as causelink
 from causelink.corpora.catalogue import find_corpus
+from causelink.corpora.splits import word_runs
 from causelink.models.loading import load_model
 from causelink.provenance import write_results
 from causelink.scoring.overlap import judge, overlap_scores
@@ -37,17 +37,13 @@ def probes() -> dict:
 
 def new_wording() -> dict:
     """FinCausal 2022 without the texts that repeat a training text's wording with new figures."""
-
-    def runs(text: str) -> set[tuple[str, ...]]:
-        words = re.findall(r"[a-z]+", text.lower())
-        return {tuple(words[n : n + 4]) for n in range(len(words) - 3)}
-
     splits = find_corpus("fincausal-2022").load()
-    seen = [runs(document.text) for document in splits["train"]]
+    seen = [word_runs(document.text) for document in splits["train"]]
     gold = [
         document
         for document in splits["test"]
-        if not any(2 * len(runs(document.text) & old) > len(runs(document.text)) for old in seen)
+        for runs in [word_runs(document.text)]
+        if not any(2 * len(runs & old) > len(runs) for old in seen)
     ]
     results = Extractor(domain="finance", tasks=["spans"]).pipe(gold)
     return {"texts": len(gold), "scores": overlap_scores(gold, [r.relations for r in results])}

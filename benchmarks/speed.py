@@ -9,18 +9,19 @@ arithmetic of its layers' weights, over the time to find spans and the rate of b
 
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
 import numpy as np
-import onnxruntime
 import torch
 from onnx import TensorProto, helper, numpy_helper
 from transformers import AutoModel, AutoTokenizer
 
 from causelink.models.loading import SpanModel, load_model
+from causelink.models.onnx_backend import OnnxBackend
 from causelink.provenance import usable_cores, write_results
 from causelink.spans.encode import PRESENT, batches_by_length
 from causelink.text.sentences import sentence_ranges
@@ -56,12 +57,12 @@ def product_rate(rows: int = 512, inner: int = 384, columns: int = 1536) -> floa
         [numpy_helper.from_array(np.ones((inner, columns), np.int8), "weights")],
     )
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(model.SerializeToString(), options)
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "product.onnx")).write_bytes(model.SerializeToString())
+        multiply = OnnxBackend(path)
     inputs = [{"x": np.ones((rows, inner), np.uint8)}] * 1000
     start = time.perf_counter()
-    for _ in in_threads(lambda x: session.run(None, x), inputs, usable_cores()):
+    for _ in in_threads(multiply, inputs, usable_cores()):
         pass
     return 2 * rows * inner * columns * len(inputs) / (time.perf_counter() - start)
 

@@ -47,20 +47,21 @@ class NearCopies:
     """Recognises wording that repeats known text, if with other figures or a few other words."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._runs = {run for text in texts for run in _runs(text)}
+        self._runs = {run for text in texts for run in word_runs(text)}
 
     def add(self, text: str) -> None:
-        self._runs |= _runs(text)
+        self._runs |= word_runs(text)
 
     def in_whole(self, text: str) -> bool:
-        runs = _runs(text)
+        runs = word_runs(text)
         return len(runs & self._runs) > NEAR_COPY * len(runs)
 
     def in_a_sentence(self, text: str) -> bool:
         return any(self.in_whole(text[start:end]) for start, end in sentence_ranges(text))
 
 
-def _runs(text: str) -> set[tuple[str, ...]]:
+def word_runs(text: str) -> set[tuple[str, ...]]:
+    """Every four words in a row, figures aside."""
     words = re.findall(r"[^\W\d_]+", text.casefold())
     return {tuple(words[n : n + 4]) for n in range(len(words) - 3)}
 
