@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from tokenizers import Tokenizer
+from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers
 from transformers import PreTrainedModel
 
 from causelink.settings import check_range
@@ -35,4 +35,13 @@ class EncoderSettings:
         encoder, tokenizer = load_pretrained(name, base, layers=self.layers, dropout=self.dropout)
         if self.adapted_layers:
             adapt(encoder, name, base, layers=self.adapted_layers, rank=self.adapter_rank)
-        return encoder, tokenizer.backend_tokenizer
+        return encoder, _blind_to_spacing(tokenizer.backend_tokenizer)
+
+
+def _blind_to_spacing(tokenizer: Tokenizer) -> Tokenizer:
+    """A byte-level tokenizer would take a word after a line break for a different word."""
+    if isinstance(tokenizer.pre_tokenizer, pre_tokenizers.ByteLevel):
+        spaces = normalizers.Replace(Regex(r"\s+"), " ")
+        tokenizer.normalizer = normalizers.Sequence([*filter(None, [tokenizer.normalizer]), spaces])
+        tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=True)
+    return tokenizer
