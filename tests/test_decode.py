@@ -21,9 +21,9 @@ from causelink.text.words import word_ranges
 TEXT = "heavy ice broke power lines halting all city trams"
 
 
-def decoded(*proposals, floor=0.0, tags="", tag_weight=0.0):
+def decoded(*proposals, floor=0.0, tags="", tag_weight=0.0, text=TEXT):
     """Each proposal: probability, order, left span, right span, signal, in 1-based words."""
-    words = word_ranges(TEXT)
+    words = word_ranges(text)
     size = len(words) + 2
     window = Window(np.zeros(size), np.ones((size, 4)), np.array([words[0], *words, words[-1]]))
     hinges = [(order, left[1], right[0]) for _, order, left, right, _ in proposals]
@@ -34,7 +34,7 @@ def decoded(*proposals, floor=0.0, tags="", tag_weight=0.0):
     )
     pointers = np.eye(size)[np.array(targets)]
     output = Proposals(np.array(hinges), np.array(probabilities), pointers, odds)
-    return decode(TEXT, window, weigh_by_tags(output, tag_weight, floor), floor)
+    return decode(text, window, weigh_by_tags(output, tag_weight, floor), floor)
 
 
 def test_tags_settle_a_doubt_and_leave_other_places_alone():
@@ -69,7 +69,7 @@ def test_readings_of_one_relation_pool_their_probability():
     (found,) = decoded(
         (0.3, CAUSE_FIRST, (4, 5), (8, 9), (6, 6)), (0.45, CAUSE_FIRST, (4, 5), (7, 9), (6, 6))
     )
-    assert (found.effect.text, found.score) == ("all city trams", pytest.approx(0.75))
+    assert (found.effect.text, found.score) == ("all city trams", pytest.approx(1 - 0.7 * 0.55))
 
 
 def test_the_weaker_direction_is_dropped_and_adds_nothing():
@@ -77,6 +77,19 @@ def test_the_weaker_direction_is_dropped_and_adds_nothing():
         (0.3, EFFECT_FIRST, (1, 2), (4, 5), (3, 3)), (0.5, CAUSE_FIRST, (1, 2), (4, 5), (3, 3))
     )
     assert (found.cause.text, found.score) == ("heavy ice", 0.5)
+
+
+@pytest.mark.parametrize("marks", ["()", "[]", "“”", '""'])
+def test_a_span_keeps_the_other_half_of_a_pair(marks):
+    text = "ice {0}hail{1} broke {0}old{1} lines".format(*marks)
+    found = decoded((0.9, CAUSE_FIRST, (1, 3), (7, 9), (5, 5)), text=text)
+    assert phrases(found) == [(*text.split(" broke "), "broke")]
+    (inside,) = decoded((0.9, CAUSE_FIRST, (3, 3), (7, 7), (5, 5)), text=text)
+    assert (inside.cause.text, inside.effect.text) == ("hail", "old")
+
+
+def test_punctuation_alone_is_no_span():
+    assert decoded((0.9, CAUSE_FIRST, (1, 2), (3, 3), (0, 0)), text="ice fell.") == []
 
 
 def test_hinges_under_the_floor_are_ignored():

@@ -42,6 +42,7 @@ TEXTS = st.text() | st.lists(st.sampled_from(PIECES)).map("".join)
         ["We raised cash during 2020.", "On May 2, we repaid it."],
         ["Margins grew 4%.", "Volumes did not."],
         ["Dr. Okafor left the U.S. in May. ", "She paid $4.2 million."],
+        ["Sales fell in May. ", "Higher fares made riders ill. ", "See art. 5 and no. 7."],
         ["We thank Ms. Kondra. ", "Ms. Okafor left."],
         ["(a) Read the notice. ", "If it fails, stop.\n", "• Drain it. ", "Then wait."],
         ["See notes.txt or example.com for more."],

@@ -35,8 +35,7 @@ class Calibration:
 
 
 def _log_odds(raw: ArrayLike) -> Array:
-    """Raw scores are sums of probabilities and can pass 1, so they are squeezed below it first."""
-    p = np.clip(0.98 * np.asarray(raw, dtype=float), 1e-30, 0.99)
+    p = np.clip(np.asarray(raw, dtype=float), 1e-30, 0.999)
     return np.asarray(np.log(p / (1 - p)))
 
 

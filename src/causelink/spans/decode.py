@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from causelink.result import Relation, Span
+from causelink.spans.brackets import paired
 from causelink.spans.encode import Array, Window
 
 CAUSE_FIRST, EFFECT_FIRST = range(2)
@@ -36,7 +37,7 @@ def decode(text: str, window: Window, proposals: Proposals, floor: float) -> lis
     """Distinct relations from the hinges above `floor`, with uncalibrated scores.
 
     Hinges a word or two apart are readings of one relation. The likeliest reading gives the spans,
-    and the probabilities of all that would count as a match for it add up to the score.
+    and the score is the chance that any reading which would count as a match for it is right.
     """
     readings = [
         _read(text, window, hinge, float(probability), pointers[:, : len(window)])
@@ -49,11 +50,12 @@ def decode(text: str, window: Window, proposals: Proposals, floor: float) -> lis
     for _, reading in sorted(readings, key=lambda pair: -pair[0]):
         for n, relation in enumerate(kept):
             if _matches(relation, reading):
-                kept[n] = replace(relation, score=relation.score + reading.score)
+                either = relation.score + (1 - relation.score) * reading.score
+                kept[n] = replace(relation, score=either)
                 break
         else:
             kept.append(reading)
-    return distinct(kept)
+    return distinct(r for r in kept if _has_words(r.cause) and _has_words(r.effect))
 
 
 def weigh_by_tags(proposals: Proposals, weight: float, floor: float) -> Proposals:
@@ -121,6 +123,8 @@ def _read(
     leftward, rightward = pointers[LEFT_START, left_end::-1], pointers[RIGHT_END, right_start:]
     left = span(left_end - int(leftward.argmax()), left_end)
     right = span(right_start, right_start + int(rightward.argmax()))
+    left = paired(text, left, 0, right.start)
+    right = paired(text, right, left.end, len(text))
     signal = _signal(pointers[SIGNAL_START], pointers[SIGNAL_END])
     cause, effect = (left, right) if order == CAUSE_FIRST else (right, left)
     return probability * float(leftward.max() * rightward.max()), Relation(
@@ -129,6 +133,10 @@ def _read(
         signal=span(*signal) if signal else None,
         score=probability * _near_best(leftward) * _near_best(rightward),
     )
+
+
+def _has_words(span: Span) -> bool:
+    return any(map(str.isalnum, span.text))
 
 
 def _near_best(by_length: Array) -> float:

@@ -10,9 +10,10 @@ from causelink.text.line_ends import line_edges
 from causelink.text.words import Range, plain, trim
 
 # Ends that sentencex passes over: inside quotation marks, where one stray mark would swallow a
-# whole page, and some of those where a filing lost the space ("in 2020.On December 27").
+# whole page, after words that it takes for abbreviations, and some of those where a filing lost
+# the space ("in 2020.On December 27").
 _CERTAIN_END = re.compile(
-    r"""\s[a-z]{4,}+[.!?]["')]?+(?=\s++"?[A-Z][a-z\s])"""
+    r"""\s(?:[a-z]{4,}+|May|no|ill|art)[.!?]["')]?+(?=\s++"?[A-Z][a-z\s])"""
     r"""|(?:\b[a-z]{3,}+|\d|[)%])\.["')]?+(?=[A-Z][a-z]*+,?\s++[A-Za-z\d])"""
 )
 # A list number ("2. Restart it") ends no sentence, nor does the one title that sentencex lacks.
