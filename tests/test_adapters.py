@@ -12,7 +12,7 @@ from causelink import CauselinkError, Extractor
 
 EVENTS = """
 method = "event_model"
-model = { encoder = "./encoder", adapted_layers = 1 }
+model = { START }
 training = { epochs = 1, learning_rate = 3e-3 }
 data = [{ path = "events.jsonl" }]
 """
@@ -43,7 +43,8 @@ def test_a_span_model_learns_and_stores_no_pretrained_weight(project):
     ]
 
 
-def test_an_event_model_too(project, tmp_path):
+@pytest.mark.parametrize("start", ['encoder = "./encoder", adapted_layers = 1', 'init = "model"'])
+def test_an_event_model_too_and_from_a_span_models_encoder(project, tmp_path, start):
     rows = map(json.loads, (project / "labels.jsonl").read_text().splitlines())
     records = [
         {
@@ -55,7 +56,7 @@ def test_an_event_model_too(project, tmp_path):
         if row["relations"]
     ]
     (project / "events.jsonl").write_text("\n".join(map(json.dumps, records)))
-    (project / "events.toml").write_text(EVENTS)
+    (project / "events.toml").write_text(EVENTS.replace("START", start))
     assert run("train", project / "events.toml", "-o", tmp_path / "run").exit_code == 0
     assert run("export", tmp_path / "run", "-o", tmp_path / "model").exit_code == 0
     assert_only_adapters_of_the_top_layer(tmp_path / "model")

@@ -1,4 +1,4 @@
-"""Where event training starts: at a pretrained encoder, or at an earlier run's model."""
+"""Where event training starts: at a pretrained encoder, a span model's, or an event model."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -21,20 +21,26 @@ from causelink.training.event_model.settings import EventSettings
 from causelink.training.pretrained import check_length
 from causelink.training.recipe import Recipe
 from causelink.training.sources import Dataset
+from causelink.training.span_model.backend import load_network as load_span_network
 
 
 def starting_point(
     recipe: Recipe, settings: EventSettings, datasets: Sequence[Dataset], base: Path
 ) -> tuple[EventNetwork, PieceEncoder, ModelConfig]:
     folder, earlier = _earlier_model(recipe, settings.init, base) if settings.init else (None, None)
-    domains, rates = _domains(dict(earlier.domains) if earlier else {}, datasets, settings)
+    known = earlier.domains if earlier and earlier.task == "events" else {}
+    domains, rates = _domains(dict(known), datasets, settings)
     switches = {
         "second_pass": settings.second_pass,
         "coreference": settings.coreference,
         "rates": rates,
     }
     if folder and earlier:
-        network = load_network(folder, earlier, **switches)
+        network = (
+            load_network(folder, earlier, **switches)
+            if earlier.task == "events"
+            else EventNetwork(load_span_network(folder, earlier).encoder, **switches)
+        )
         tokenizer = piece_encoder(folder, earlier).tokenizer
     else:
         encoder, tokenizer = settings.pretrained(base)
@@ -79,8 +85,13 @@ def _domains(
 def _earlier_model(recipe: Recipe, name: str, base: Path) -> tuple[Path, ModelConfig]:
     folder = model_folder(named_from(name, base), "events")
     config = read_config(folder)
-    if (config.method, config.backend) != ("event_model", "torch"):
-        raise SetupError(f"{folder} cannot be 'init'. Give the model of an event_model's run.")
+    if config.method != "span_model" and (config.method, config.backend) != (
+        "event_model",
+        "torch",
+    ):
+        raise SetupError(
+            f"{folder} cannot be 'init'. Give a span_model, or the model of an event_model's run."
+        )
     if recipe.folds and (corpus := recipe.data[0].corpus) in set(_corpora(config.training)):
         raise SetupError(f"{folder} has seen {corpus}, so no fold of that can test it. Retrain it.")
     return folder, config
