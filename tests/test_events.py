@@ -146,6 +146,7 @@ def test_a_folder_that_would_go_unused_is_an_error():
         ({"start": 6, "end": 6}, "is empty"),
         ({"start": 5, "end": 6}, "is empty"),
         ({"start": "six", "end": 10}, "whole number"),
+        ({"start": 5, "end": 9, "text": "rain"}, "its offsets select ' rai'"),
         ({"start": 6}, "whole number"),
         ("rain", "whole number"),
     ],

@@ -104,13 +104,13 @@ def _item(
     meta = {key: value for key, value in row.items() if key not in (text_column, id_column)}
     identity = as_text(row[id_column] if id_column else None).strip() or f"{source}:{number}"
     try:
-        events = _take_events(meta)
+        events = _take_events(meta, text)
         return Document(id=identity, text=text, source=source, meta=meta, events=events)
     except InputError as error:
         return InputError(f"{where}: {error}")
 
 
-def _take_events(meta: dict[str, Any]) -> tuple[tuple[int, int], ...] | None:
+def _take_events(meta: dict[str, Any], text: str) -> tuple[tuple[int, int], ...] | None:
     """An `events` column that holds anything but a list of offsets stays a plain column."""
     items = meta.get("events")
     if not isinstance(items, list) or (items and not any(map(_has_offset, items))):
@@ -123,7 +123,13 @@ def _take_events(meta: dict[str, Any]) -> tuple[tuple[int, int], ...] | None:
                 f"event {number} is {json.dumps(item)[:60]}, without a whole number for its start "
                 'and its end. Write it as {"start": 6, "end": 10}.'
             )
-        events.append((int(offsets[0]), int(offsets[1])))
+        start, end = map(int, offsets)
+        if isinstance(quoted := item.get("text"), str) and quoted != text[start:end]:
+            raise InputError(
+                f"event {number} has the text {quoted[:60]!r}, but its offsets select "
+                f"{text[start:end][:60]!r}. Count characters from 0, and leave out the end."
+            )
+        events.append((start, end))
     return tuple(events)
 
 
