@@ -4,11 +4,14 @@ import json
 import shutil
 
 import pytest
+import torch
 from helpers import phrases, run
 from safetensors.torch import load_file, save_file
 from tiny import RECIPE, span_project
 
-from causelink import CauselinkError, Extractor
+from causelink import CauselinkError, Document, Extractor
+from causelink.training import adapters, distil
+from causelink.training.recipe import Recipe, Schedule
 
 EVENTS = """
 method = "event_model"
@@ -41,6 +44,21 @@ def test_a_span_model_learns_and_stores_no_pretrained_weight(project):
     assert phrases(Extractor(project / "model")("fog from mud.").relations) == [
         ("mud", "fog", "from")
     ]
+
+
+def test_merged_adapters_give_the_same_scores(project, monkeypatch):
+    (merged,) = Extractor(project / "model")("fog from mud.").relations
+    monkeypatch.setattr(adapters, "merge_adapters", lambda network: None)
+    (apart,) = Extractor(project / "model")("fog from mud.").relations
+    assert merged.score == pytest.approx(apart.score, abs=1e-3)
+
+
+def test_it_can_teach_in_bfloat16(project, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": True})
+    recipe = Recipe(name="student", training=Schedule(bfloat16=True), data=[])
+    passages = distil.new_passages([Document(id="a", text="fog from mud.")], [])
+    (found,) = distil.taught(passages, "model", project, recipe=recipe, domain="general")
+    assert phrases(found.relations) == [("mud", "fog", "from")]
 
 
 @pytest.mark.parametrize("start", ['encoder = "./encoder", adapted_layers = 1', 'init = "model"'])

@@ -8,7 +8,7 @@ from helpers import labelled, phrases, write_jsonl
 from causelink import CauselinkError, Document
 from causelink.event_evaluation import stored_links
 from causelink.training import distil
-from causelink.training.recipe import read_recipe
+from causelink.training.recipe import Recipe, read_recipe
 from causelink.training.sources import load_datasets
 from causelink.training.span_model.targets import collate, make_examples
 
@@ -50,7 +50,8 @@ def test_the_student_gets_the_teachers_spans_and_scores_once(project, encoder, m
 
 def test_an_event_teacher(tmp_path):
     passages = distil.new_passages([Document(id="a", text=RAIN)], [])
-    (found,) = distil.taught(passages, "small", tmp_path, task="events", domain="general")
+    recipe = Recipe(name="student", method="event_model", data=[])
+    (found,) = distil.taught(passages, "small", tmp_path, recipe=recipe, domain="general")
     assert [[RAIN[a:b] for a, b in link] for link in stored_links(found)] == [["rain", "flooding"]]
 
 

@@ -29,8 +29,10 @@ from causelink.spans.finder import Domain, Finder, SpanFinder
 
 log = logging.getLogger(__name__)
 
-BUNDLED = {"small": Path(__file__).parent / "bundled" / "span-small"}
-BUNDLED_EVENTS = {"small": Path(__file__).parent / "bundled" / "event-small"}
+BUNDLED, BUNDLED_EVENTS = (
+    {size: Path(__file__).parent / "bundled" / f"{kind}-{size}" for size in ("small", "base")}
+    for kind in ("span", "event")
+)
 
 
 @dataclass(frozen=True)
@@ -128,9 +130,10 @@ def load_event_model(model: str | os.PathLike[str], device: str = "cpu") -> Even
             return EventModel(config, GuidedIccl(iccl, guide.link, guide.domain("general")))
         encoder = piece_encoder(folder, config)
         if config.backend == "torch" or device != "cpu":
+            from causelink.training.adapters import merge_adapters
             from causelink.training.event_model.backend import load_network, torch_finder
 
-            network = load_network(folder, config).to(device)
+            merge_adapters(network := load_network(folder, config).to(device))
             return EventModel(config, torch_finder(network, encoder))
         read, pairs = OnnxBackend(folder / WEIGHTS["onnx"]), OnnxBackend(folder / LINKER)
         return EventModel(config, EventFinder(encoder, read, pairs, usable_cores()))
@@ -143,7 +146,7 @@ def _opening(model: str | os.PathLike[str], task: str) -> Iterator[tuple[Path, M
     if config.task != task:
         raise SetupError(f"The model in {folder} finds {config.task}. Give one that finds {task}.")
     if config.backend == "torch":
-        require_train_extra(f"The PyTorch model in {folder}")
+        require_train_extra(f"The PyTorch model '{model}'")
     try:
         yield folder, config
     except CauselinkError:
@@ -159,9 +162,11 @@ def piece_encoder(folder: Path, config: ModelConfig) -> PieceEncoder:
 def _span_finder(folder: Path, config: ModelConfig, device: str) -> SpanFinder:
     encoder = window_encoder(folder, config)
     if config.backend == "torch" or device != "cpu":
+        from causelink.training.adapters import merge_adapters
         from causelink.training.span_model.backend import load_network, torch_finder
 
-        return torch_finder(load_network(folder, config).to(device), encoder)
+        merge_adapters(network := load_network(folder, config).to(device))
+        return torch_finder(network, encoder)
     screen = OnnxBackend(folder / SCREEN) if config.screened else None
     return SpanFinder(encoder, OnnxBackend(folder / WEIGHTS["onnx"]), screen, usable_cores())
 

@@ -65,6 +65,13 @@ def open_encoder(config: ModelConfig, attention: str = "sdpa", **changes: Any) -
     return encoder
 
 
+def merge_adapters(network: torch.nn.Module) -> None:
+    """Add any adapters into the weights. The network is then faster, and cannot be trained."""
+    for module in network.modules():
+        if hasattr(module, "lora_A"):
+            module.merge()  # type: ignore[operator]
+
+
 def is_pretrained(name: str) -> bool:
     """Whether a network with adapters leaves this weight as it was."""
     return name.startswith("encoder.") and ".lora_" not in name

@@ -8,6 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import torch
+
 from causelink.corpora.events import event_labels
 from causelink.corpora.splits import NearCopies
 from causelink.document import AnnotatedDocument, Document
@@ -19,6 +21,8 @@ from causelink.readers.inputs import ReadOptions, expand, read_source
 from causelink.result import Relation, Result, Span
 from causelink.training.cache import cached
 from causelink.training.passages import cut_up
+from causelink.training.precision import precision, training_precision
+from causelink.training.recipe import Recipe
 
 log = logging.getLogger(__name__)
 
@@ -57,16 +61,20 @@ def new_passages(
 
 
 def taught(
-    passages: Sequence[AnnotatedDocument], teacher: str, base: Path, *, task: str, domain: str
+    passages: Sequence[AnnotatedDocument], teacher: str, base: Path, *, recipe: Recipe, domain: str
 ) -> list[AnnotatedDocument]:
+    task, cpu = recipe.task, torch.device("cpu")
     model, threshold = named_from(teacher, base), LOWEST_SCORE if task == "spans" else None
     load = cache(lambda: Extractor(model, domain=domain, threshold=threshold, tasks=[task]))
 
     def label(texts: list[str]) -> list[Any]:
         log.info("The teacher labels %d passages", len(texts))
-        return list(map(_offsets, load().pipe(texts)))
+        extractor = load()
+        with training_precision(recipe.training, cpu):
+            return list(map(_offsets, extractor.pipe(texts)))
 
-    identity = file_sha256(model_folder(model, task) / CONFIG), domain, threshold
+    config = file_sha256(model_folder(model, task) / CONFIG)
+    identity = config, domain, threshold, precision(recipe.training, cpu)
     found = cached(label, identity, [passage.text for passage in passages])
     return [_labelled(p, task, **labels) for p, labels in zip(passages, found, strict=True)]
 

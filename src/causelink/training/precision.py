@@ -23,7 +23,7 @@ def precision(schedule: Schedule, device: torch.device) -> str:
 
 @contextmanager
 def training_precision(schedule: Schedule, device: torch.device) -> Iterator[None]:
-    """For computing a loss. Validation and tests run outside it, as users will run the model."""
+    """For losses and a teacher's labels. Validation and tests run outside it, as users will."""
     if precision(schedule, device) == "float32":
         yield
         return

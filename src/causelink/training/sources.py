@@ -76,7 +76,7 @@ def load_datasets(recipe: Recipe, base: Path) -> list[Dataset]:
         allowed = [document for document in offered if not held_out.overlaps(document)]
         train = _some(allowed, source.share, recipe.seed)
         if source.teacher:
-            train = taught(train, source.teacher, base, task=recipe.task, domain=domain)
+            train = taught(train, source.teacher, base, recipe=recipe, domain=domain)
         dataset = Dataset(
             name=name,
             domain=domain,

@@ -18,7 +18,7 @@ class TorchBackend:
         with torch.inference_mode():
             outputs = self.network(**as_tensors(inputs, self.network))
             several = outputs if isinstance(outputs, tuple) else (outputs,)
-            return [output.cpu().numpy() for output in several]
+            return [(x.float() if x.is_floating_point() else x).cpu().numpy() for x in several]
 
 
 def as_tensors(arrays: dict[str, Array], network: torch.nn.Module) -> dict[str, torch.Tensor]:

@@ -96,6 +96,10 @@ class SpanNetwork(nn.Module):
 
     def propose(self, states: Tensor, features: Tensor) -> tuple[Tensor, ...]:
         """The fields of `Proposals`, each with a batch axis."""
+        with torch.autocast(states.device.type, enabled=False):  # running sums need all digits
+            return self._propose(states.float(), features)
+
+    def _propose(self, states: Tensor, features: Tensor) -> tuple[Tensor, ...]:
         logits, cells = self.hinge_logits(states, features).flatten(1).topk(HINGES)
         length = states.shape[1]
         hinges = torch.stack([cells % 2, cells // 2 // length, cells // 2 % length], dim=-1)
