@@ -1,4 +1,4 @@
-"""Score stance and polarity on the held-out sentences and the probes, into results/stance.json."""
+"""Score stance and polarity on the held-out sentences, into results/stance.json."""
 
 import json
 import os
@@ -15,7 +15,6 @@ from causelink.provenance import write_results
 from causelink.readers.decoding import read_text
 from causelink.result import Polarity, Relation, Stance
 from causelink.scoring.overlap import match, tally
-from causelink.scoring.probes import failed_probes
 from causelink.spans.reading import interpret
 
 ROOT = Path(__file__).parents[1]
@@ -76,22 +75,6 @@ def end_to_end(sentences: Labelled, domain: str) -> dict:
     }
 
 
-def probes() -> dict:
-    cases = [
-        case for case in rows(ROOT / "tests/fixtures/probes.jsonl") if case["kind"] == "stance"
-    ]
-    results = list(Extractor(tasks=["spans"]).pipe(case["text"] for case in cases))
-    unlabelled = [
-        {"expect": [{"cause": e["cause"], "effect": e["effect"]} for e in case["expect"]]}
-        for case in cases
-    ]
-    return {
-        "probes": len(cases),
-        "passed": len(cases) - len(failed_probes(cases, results)),
-        "spans_found": len(cases) - len(failed_probes(unlabelled, results)),
-    }
-
-
 def share_of_time() -> float:
     """The rules' share of the processor time that extraction takes on one filing."""
     extractor, text = Extractor(domain="finance", tasks=["spans"]), read_text(SHARED / TIMED_FILING)
@@ -108,7 +91,6 @@ def main() -> None:
     scores = {
         "given_spans": given_spans(sentences),
         "end_to_end": {domain: end_to_end(sentences, domain) for domain in ("general", "finance")},
-        "probes": probes(),
         "share_of_time": share_of_time(),
     }
     print(json.dumps(scores, indent=2))

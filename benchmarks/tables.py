@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 
@@ -9,6 +10,7 @@ from scipy.stats import ttest_rel
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MODELS = {"span": ("small", "base"), "event": ("small",)}
 EVENT_COLUMNS = {
     "precision": "Precision",
     "recall": "Recall",
@@ -31,25 +33,53 @@ def machine(results: dict) -> str:
     return "On {cores} cores of an {processor}".format(**results["hardware"])
 
 
+def headline() -> list[list]:
+    def cell(task: str, model: str, name: str, key: str) -> str:
+        if model not in MODELS[task]:
+            return ""
+        return percent(load(f"{task}-{model}/{name}")["scores"], key)[0]
+
+    return [["Held-out data", "Measure", *(f"`{model}`" for model in MODELS["span"])]] + [
+        [data, measure, *(cell(task, model, name, key) for model in MODELS["span"])]
+        for data, measure, task, name, key in (
+            ("Causal News Corpus", "overlap F1 of spans", "span", "causal-news-corpus", "f1"),
+            ("SocioCausaNet", "overlap F1 of spans", "span", "sociocausanet", "f1"),
+            ("FinCausal 2022", "overlap F1 of spans", "span", "fincausal-2022", "f1"),
+            ("FinCausal 2021", "exact match of spans", "span", "fincausal-2021", "exact_match"),
+            ("MECI", "directed F1 of links between given events", "event", "meci", "directed_f1"),
+        )
+    ]
+
+
+def by_model(task: str, labels: dict[str, str]) -> Iterator[tuple[list[str], dict]]:
+    """Each model's results on each set, with the two cells that start its row."""
+    for name, label in labels.items():
+        for n, model in enumerate(MODELS[task]):
+            yield ["" if n else label, f"`{model}`"], load(f"{task}-{model}/{name}")
+
+
 def accuracy() -> list[list]:
-    rows = [["Held-out data", "Relations", "Precision", "Recall", "Overlap F1"]]
-    for label, name in (
-        ("Causal News Corpus, dev", "causal-news-corpus"),
-        ("SocioCausaNet, val", "sociocausanet"),
-        ("FinCausal 2022, a fifth", "fincausal-2022"),
-        ("the same, new wording only", "new-wording"),
-    ):
-        scores = load(f"span-small/{name}")["scores"]
-        rows.append([label, scores["gold"], *percent(scores, "precision", "recall", "f1")])
-    return rows
+    labels = {
+        "causal-news-corpus": "Causal News Corpus, dev",
+        "sociocausanet": "SocioCausaNet, val",
+        "fincausal-2022": "FinCausal 2022, a fifth",
+        "new-wording": "the same, new wording only",
+    }
+    return [["Held-out data", "Model", "Relations", "Precision", "Recall", "Overlap F1"]] + [
+        [*cells, run["scores"]["gold"], *percent(run["scores"], "precision", "recall", "f1")]
+        for cells, run in by_model("span", labels)
+    ]
 
 
 def fincausal() -> list[list]:
-    scores = load("span-small/fincausal-2021")["scores"]
-    figures = percent(scores, "exact_match", "exact_match_any_order", "f1")
-    return [
-        ["Held-out data", "Rows", "Exact match", "Exact match, rows in any order", "Token F1"],
-        ["FinCausal 2021, a fifth", scores["rows"], *figures],
+    columns = {
+        "exact_match": "Exact match",
+        "exact_match_any_order": "Exact match, rows in any order",
+        "f1": "Token F1",
+    }
+    return [["Held-out data", "Model", "Rows", *columns.values()]] + [
+        [*cells, run["scores"]["rows"], *percent(run["scores"], *columns)]
+        for cells, run in by_model("span", {"fincausal-2021": "FinCausal 2021, a fifth"})
     ]
 
 
@@ -76,19 +106,22 @@ def audit() -> list[list]:
 
 
 def probes() -> list[list]:
-    results, stance = load("span-small/probes"), load("stance")["scores"]["probes"]
-    passed = "{passed} of {probes}".format
-    return [
-        ["Probes", "Passed", "Failed"],
-        ["Spans", passed(**results["scores"]), "<br>".join(results["failed"])],
-        ["Stance and polarity", passed(**stance), ""],
+    return [["Model", "Passed", "Failed"]] + [
+        [model, "{passed} of {probes}".format(**run["scores"]), "<br>".join(run["failed"])]
+        for (_, model), run in by_model("span", {"probes": ""})
     ]
 
 
 def calibration() -> list[list]:
-    return [["Score", "Relations", "Mean score (%)", "Right (%)"]] + [
-        [f"{row['from']} to {row['to']}", row["relations"], *percent(row, "mean_score", "right")]
-        for row in load("span-small/reliability")["bins"]
+    return [["Model", "Score", "Relations", "Mean score (%)", "Right (%)"]] + [
+        [
+            "" if n else model,
+            "{from} to {to}".format(**row),
+            row["relations"],
+            *percent(row, "mean_score", "right"),
+        ]
+        for (_, model), run in by_model("span", {"reliability": ""})
+        for n, row in enumerate(run["bins"])
     ]
 
 
@@ -192,25 +225,25 @@ def folds(pattern: str, key: str = "default") -> dict:
     return {name: fmean(test[name] for test in tests) for name in tests[0]} | {"runs": len(runs)}
 
 
-def event_row(label: str, scores: dict) -> list:
-    return [label, *(percent(scores, key)[0] if key in scores else "" for key in EVENT_COLUMNS)]
+def event_cells(scores: dict) -> list:
+    return [percent(scores, key)[0] if key in scores else "" for key in EVENT_COLUMNS]
 
 
 def events() -> list[list]:
-    return [["Held-out data", *EVENT_COLUMNS.values()]] + [
-        event_row(label, load(f"event-small/{name}")["scores"])
-        for label, name in (
-            ("MECI dev, given mentions", "meci"),
-            ("the same, articles not in train", "meci-new-articles"),
-            ("MECI dev, from raw text", "meci-raw"),
-            ("Causal-TimeBank, never trained on", "causal-timebank"),
-        )
+    labels = {
+        "meci": "MECI dev, given mentions",
+        "meci-new-articles": "the same, articles not in train",
+        "meci-raw": "MECI dev, from raw text",
+        "causal-timebank": "Causal-TimeBank, never trained on",
+    }
+    return [["Held-out data", "Model", *EVENT_COLUMNS.values()]] + [
+        [*cells, *event_cells(run["scores"])] for cells, run in by_model("event", labels)
     ]
 
 
 def fold_table(title: str, folder: str, labels: dict[str, str]) -> list[list]:
     return [[title, *EVENT_COLUMNS.values(), "Folds"]] + [
-        [*event_row(label, scores := folds(f"{folder}/{name}-seed*")), scores["runs"]]
+        [label, *event_cells(scores := folds(f"{folder}/{name}-seed*")), scores["runs"]]
         for name, label in labels.items()
     ]
 
@@ -335,7 +368,7 @@ TABLES = {
     for table in (
         *(accuracy, fincausal, probes, calibration, speed, growth, encoders, fine_tuning),
         *(audit, stance, merging, building, events, event_folds, event_ablations, iccl, pair_speed),
-        *(tagger_folds, tagger_recipes, tagger_speed),
+        *(headline, tagger_folds, tagger_recipes, tagger_speed),
     )
 }
 

@@ -9,6 +9,8 @@ from causelink import Extractor
 from causelink.models.loading import load_model
 
 os.environ["HF_HUB_OFFLINE"] = "1"
+# Downloaded encoders stay where they are when `private_cache` moves the other caches.
+os.environ.setdefault("HF_HOME", f"{os.environ.get('XDG_CACHE_HOME', '~/.cache')}/huggingface")
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=80, database=None)
 settings.load_profile("quick")

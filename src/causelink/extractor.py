@@ -24,10 +24,11 @@ class Extractor:
     """Finds causes and effects.
 
     `tasks` are "spans", which fills a result's `relations`, and "events", which fills `events` and
-    `event_links`. `model` is "small" (bundled), or a folder that replaces the bundled model of its
-    own task. `domain` is "general" or "finance". Relations and links that score under `threshold`
-    are left out; the default is each model's own for the domain. With `device` "cuda", PyTorch
-    runs the models on the GPU, if there is one.
+    `event_links`. `model` is "small", or replaces "small" for its own task: a folder, or "base", a
+    larger span model that needs the `train` extra and a download on first use. `domain` is
+    "general" or "finance". Relations and links that score under `threshold` are left out; the
+    default is each model's own for the domain. With `device` "cuda", PyTorch runs the models on
+    the GPU, if there is one.
     """
 
     def __init__(
@@ -45,7 +46,7 @@ class Extractor:
             raise SetupError(f"The threshold is {threshold}, but must be between 0 and 1.")
         tasks, own = checked_tasks(tasks), loading.own_task(model)
         if own and own not in tasks:
-            raise SetupError(f"The model in {model} finds {own}. Add that to the tasks.")
+            raise SetupError(f"The model '{model}' finds {own}. Add that to the tasks.")
         chosen, device = loading.models_by_task(model), loading.usable_device(device)
         changes: dict[str, Any] = {} if threshold is None else {"threshold": threshold}
         self._spans = self._events = None

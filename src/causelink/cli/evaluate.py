@@ -26,7 +26,7 @@ _FILE = click.Path(path_type=Path)
     help="The part of a corpus. [default: test]",
 )
 @click.option("--format", "form", metavar="NAME", help="Format of your labels. [default: detected]")
-@click.option("--model", metavar="small|FOLDER", help="The model to score. [default: small]")
+@click.option("--model", metavar="small|base|FOLDER", help="The model to score. [default: small]")
 @click.option("--predictions", type=_FILE, help="A file to score in place of a model.")
 @click.option(
     "--metric",

@@ -36,7 +36,7 @@ INTERRUPTED = 130  # what a shell reports for Ctrl-C
     metavar="general|finance",
     help="finance follows FinCausal's span conventions. [default: general]",
 )
-@click.option("--model", default="small", metavar="small|FOLDER", show_default=True)
+@click.option("--model", default="small", metavar="small|base|FOLDER", show_default=True)
 @click.option(
     "--threshold", type=float, metavar="P", help="Lowest score kept. [default: the model's own]"
 )

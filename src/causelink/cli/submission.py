@@ -11,7 +11,7 @@ from causelink.writers.output import protect_inputs
 @click.command()
 @click.argument("texts", type=click.Path(path_type=Path))
 @click.option("-o", "--output", type=click.Path(path_type=Path), required=True, help="A CSV file.")
-@click.option("--model", default="small", metavar="small|FOLDER", show_default=True)
+@click.option("--model", default="small", metavar="small|base|FOLDER", show_default=True)
 @click.option("--domain", default="finance", metavar="general|finance", show_default=True)
 def submission(texts: Path, output: Path, model: str, domain: str) -> None:
     """Fill in a FinCausal task 2 file, as Index;Text;Cause;Effect with the same rows."""

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     "files", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="RECIPE|LABELS..."
 )
 @click.option("--profile", metavar="NAME", help="One of the recipe's profiles.")
-@click.option("--init", metavar="small|FOLDER", help="Fine-tune this model.")
+@click.option("--init", metavar="small|base|FOLDER", help="Fine-tune this model.")
 @click.option("--domain", metavar="general|finance", help="What LABELS follow. [default: general]")
 @click.option(
     "-o", "--output", type=click.Path(path_type=Path), help="Run folder. [default: runs/NAME]"
@@ -94,9 +94,8 @@ def _recipe(
         raise click.UsageError("A recipe names its own data and domains. Give it alone.")
     recipe = read_recipe(files[0], profile)
     if init:
-        kept = {
-            key: value for key, value in recipe.model.items() if key not in ("encoder", "layers")
-        }
+        replaced = ("encoder", "layers", "adapted_layers")
+        kept = {key: value for key, value in recipe.model.items() if key not in replaced}
         recipe = replace(recipe, model=kept | {"init": init})
     return recipe, files[0].resolve().parent
 

@@ -29,10 +29,8 @@ from causelink.spans.finder import Domain, Finder, SpanFinder
 
 log = logging.getLogger(__name__)
 
-BUNDLED, BUNDLED_EVENTS = (
-    {size: Path(__file__).parent / "bundled" / f"{kind}-{size}" for size in ("small", "base")}
-    for kind in ("span", "event")
-)
+BUNDLED = {size: Path(__file__).parent / "bundled" / f"span-{size}" for size in ("small", "base")}
+BUNDLED_EVENTS = {"small": Path(__file__).parent / "bundled" / "event-small"}
 
 
 @dataclass(frozen=True)
@@ -67,7 +65,7 @@ def _domain(config: ModelConfig, name: str) -> Domain:
 
 def model_folder(model: str | os.PathLike[str], task: str = "spans") -> Path:
     """Find a bundled model or a folder. A name is never looked up on a hub."""
-    bundled = BUNDLED if task == "spans" else BUNDLED_EVENTS
+    bundled = BUNDLED if task == "spans" else BUNDLED | BUNDLED_EVENTS
     folder = bundled[model] if isinstance(model, str) and model in bundled else Path(model)
     if not folder.is_dir():
         raise SetupError(
@@ -83,12 +81,12 @@ def named_from(name: str, base: Path) -> str | Path:
 
 
 def own_task(model: str | os.PathLike[str]) -> str | None:
-    """The task of a folder. None for a bundled name, which has a model for each."""
-    return None if model in BUNDLED else read_config(model_folder(model), verify=False).task
+    """The model's only task. None for a bundled name that has a model for each."""
+    return None if model in BUNDLED_EVENTS else read_config(model_folder(model), verify=False).task
 
 
 def models_by_task(model: str | os.PathLike[str]) -> dict[str, str | os.PathLike[str]]:
-    """A folder replaces the bundled model of its own task only."""
+    """A model of one task replaces "small" for that task only."""
     own = own_task(model)
     return {task: model if own in (None, task) else "small" for task in ("spans", "events")}
 
@@ -144,7 +142,7 @@ def _opening(model: str | os.PathLike[str], task: str) -> Iterator[tuple[Path, M
     folder = model_folder(model, task)
     config = read_config(folder)
     if config.task != task:
-        raise SetupError(f"The model in {folder} finds {config.task}. Give one that finds {task}.")
+        raise SetupError(f"The model '{model}' finds {config.task}. Give one that finds {task}.")
     if config.backend == "torch":
         require_train_extra(f"The PyTorch model '{model}'")
     try:

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from causelink.errors import SetupError
-from causelink.models.folder import METHODS, task_of
+from causelink.models.folder import METHODS, read_config, task_of
+from causelink.models.loading import model_folder
 from causelink.readers.decoding import read_text
 from causelink.settings import check_range, parse_settings
 
@@ -121,10 +122,11 @@ class Recipe:
 
 def fine_tuning_recipe(labels: Sequence[Path], *, init: str, domain: str) -> Recipe:
     """Settings that suit a few hundred labelled texts."""
+    rate = 3e-4 if read_config(model_folder(init), verify=False).adapted else 6e-5
     return Recipe(
         name=labels[0].resolve().stem,
         model={"init": init},
-        training=Schedule(epochs=8, batch_tokens=384, learning_rate=6e-5, head_learning_rate=4e-4),
+        training=Schedule(epochs=8, batch_tokens=384, learning_rate=rate, head_learning_rate=4e-4),
         data=[Source(path=str(path), domain=domain, validation=0.2, join=0.2) for path in labels],
     )
 
