@@ -83,5 +83,6 @@ def test_the_projects_recipes_parse():
     paths = [
         path for path in (ROOT / "recipes").rglob("*.toml") if path.parent.name != "experiments"
     ]
+    paths.remove(ROOT / "recipes/span-base-data.toml")  # read through the two that extend it
     recipes = list(map(read_recipe, paths))
     assert recipes and all(r.data and r.model.keys() & {"encoder", "init"} for r in recipes)
