@@ -75,7 +75,8 @@ def test_an_event_model_too_and_from_a_span_models_encoder(project, tmp_path, st
     ]
     (project / "events.jsonl").write_text("\n".join(map(json.dumps, records)))
     (project / "events.toml").write_text(EVENTS.replace("START", start))
-    assert run("train", project / "events.toml", "-o", tmp_path / "run").exit_code == 0
+    trained = run("train", project / "events.toml", "-o", tmp_path / "run")
+    assert trained.exit_code == 0 and "before fine-tuning" not in trained.stdout
     assert run("export", tmp_path / "run", "-o", tmp_path / "model").exit_code == 0
     assert_only_adapters_of_the_top_layer(tmp_path / "model")
 

@@ -9,6 +9,7 @@ from typing import Any
 import torch
 
 from causelink.errors import SetupError
+from causelink.models.loading import named_from, own_task
 from causelink.provenance import provenance, write_results
 from causelink.settings import parse_settings
 from causelink.training.loop import fit
@@ -67,7 +68,7 @@ def train(
     run.mkdir(parents=True, exist_ok=True)
     (run / MANIFEST).write_text(json.dumps(asdict(manifest), indent=2), encoding="utf-8")
     figures: dict[str, Any] = {}
-    if "init" in recipe.model:
+    if _fine_tunes(recipe, base):
         figures["before"] = task.validate()
     state = fit(
         task,
@@ -103,6 +104,14 @@ def train(
         figures |= {"split": "test fold", **task.test()}
     write_results(run / RESULTS, origin | figures)
     return figures
+
+
+def _fine_tunes(recipe: Recipe, base: Path) -> bool:
+    """An event model takes only the encoder of a span model, so there it has no earlier score."""
+    if "init" not in recipe.model:
+        return False
+    start = named_from(recipe.model["init"], base)
+    return recipe.method != "event_model" or own_task(start) != "spans"
 
 
 def _without_card(recipe: Recipe) -> dict[str, Any]:
