@@ -21,8 +21,9 @@ bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/speed.py "$(FILING)"
 
 results: $(VENV)/.dev
-	$(BIN)/python benchmarks/accuracy.py
-	$(BIN)/python benchmarks/events.py
+	$(BIN)/python benchmarks/accuracy.py small
+	$(BIN)/python benchmarks/events.py small
+	$(BIN)/python benchmarks/accuracy.py base
 	$(BIN)/python benchmarks/stance.py
 	$(BIN)/python benchmarks/graph.py merge merge-dev
 	$(BIN)/python benchmarks/graph.py merge

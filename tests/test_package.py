@@ -39,5 +39,6 @@ def test_the_wheel_works_alone_without_pytorch(tmp_path):
 
     found = python("-c", WITHOUT_TRAIN_EXTRA, "extract", "--text", "Worn brakes caused the crash.")
     assert records(found.stdout)[0]["relations"][0]["cause"]["text"] == "Worn brakes"
-    refused = python("-c", WITHOUT_TRAIN_EXTRA, "train", "recipe.toml")
-    assert refused.returncode == 2 and 'pip install ".[train]"' in refused.stderr
+    for command in (("train", "recipe.toml"), ("extract", "--model", "base", "--text", "Hello.")):
+        refused = python("-c", WITHOUT_TRAIN_EXTRA, *command)
+        assert refused.returncode == 2 and 'pip install ".[train]"' in refused.stderr
