@@ -24,6 +24,7 @@ results: $(VENV)/.dev
 	$(BIN)/python benchmarks/accuracy.py small
 	$(BIN)/python benchmarks/events.py small
 	$(BIN)/python benchmarks/accuracy.py base
+	$(BIN)/python benchmarks/events.py base
 	$(BIN)/python benchmarks/stance.py
 	$(BIN)/python benchmarks/graph.py merge merge-dev
 	$(BIN)/python benchmarks/graph.py merge

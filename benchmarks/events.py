@@ -1,6 +1,6 @@
 """Score an event model on held-out data, into results/event-MODEL/.
 
-Usage: python benchmarks/events.py [small]
+Usage: python benchmarks/events.py [small|base]
 """
 
 import sys

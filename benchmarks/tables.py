@@ -10,7 +10,7 @@ from scipy.stats import ttest_rel
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-MODELS = {"span": ("small", "base"), "event": ("small",)}
+MODELS = ("small", "base")
 EVENT_COLUMNS = {
     "precision": "Precision",
     "recall": "Recall",
@@ -35,12 +35,10 @@ def machine(results: dict) -> str:
 
 def headline() -> list[list]:
     def cell(task: str, model: str, name: str, key: str) -> str:
-        if model not in MODELS[task]:
-            return ""
         return percent(load(f"{task}-{model}/{name}")["scores"], key)[0]
 
-    return [["Held-out data", "Measure", *(f"`{model}`" for model in MODELS["span"])]] + [
-        [data, measure, *(cell(task, model, name, key) for model in MODELS["span"])]
+    return [["Held-out data", "Measure", *(f"`{model}`" for model in MODELS)]] + [
+        [data, measure, *(cell(task, model, name, key) for model in MODELS)]
         for data, measure, task, name, key in (
             ("Causal News Corpus", "overlap F1 of spans", "span", "causal-news-corpus", "f1"),
             ("SocioCausaNet", "overlap F1 of spans", "span", "sociocausanet", "f1"),
@@ -54,7 +52,7 @@ def headline() -> list[list]:
 def by_model(task: str, labels: dict[str, str]) -> Iterator[tuple[list[str], dict]]:
     """Each model's results on each set, with the two cells that start its row."""
     for name, label in labels.items():
-        for n, model in enumerate(MODELS[task]):
+        for n, model in enumerate(MODELS):
             yield ["" if n else label, f"`{model}`"], load(f"{task}-{model}/{name}")
 
 

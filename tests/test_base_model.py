@@ -7,7 +7,6 @@ from helpers import phrases, records, run
 from huggingface_hub import try_to_load_from_cache
 
 from causelink import Extractor
-from causelink.errors import SetupError
 
 
 @pytest.fixture(scope="module")
@@ -18,10 +17,11 @@ def base():
     return Extractor("base")
 
 
-def test_it_finds_spans_and_leaves_events_to_the_small_model(base, extractor):
-    result = base(text := "The road flooded because of a storm.")
+def test_it_finds_spans_and_events(base):
+    result = base("The road flooded because of a storm.")
     assert phrases(result.relations) == [("a storm", "The road flooded", "because of")]
-    assert result.event_links and result.event_links == extractor(text).event_links
+    (link,) = result.event_links
+    assert (result.events[link.cause].text, result.events[link.effect].text) == ("storm", "flooded")
     assert not base("The shop has been shut since Monday.").relations
 
 
@@ -38,10 +38,6 @@ def test_the_command_takes_its_name(base):
     assert records(result.stdout)[0]["relations"][0]["score"] == base(text).relations[0].score
 
 
-def test_the_small_event_model_never_passes_for_it(tmp_path):
-    with pytest.raises(SetupError, match="'base' finds spans"):
-        Extractor("base", tasks=["events"])
-    labels = tmp_path / "labels.jsonl"
-    run("extract", "--text", "The road flooded because of a storm.", "-o", labels)
-    refused = run("evaluate", "--gold", labels, "--metric", "events", "--model", "base")
-    assert refused.exit_code == 2 and "'base' finds spans" in refused.stderr
+def test_its_events_are_not_the_small_models(base, extractor):
+    text = "The road flooded because of a storm."
+    assert base(text).event_links[0].score != extractor(text).event_links[0].score

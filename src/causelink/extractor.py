@@ -24,11 +24,11 @@ class Extractor:
     """Finds causes and effects.
 
     `tasks` are "spans", which fills a result's `relations`, and "events", which fills `events` and
-    `event_links`. `model` is "small", or replaces "small" for its own task: a folder, or "base", a
-    larger span model that needs the `train` extra and a download on first use. `domain` is
-    "general" or "finance". Relations and links that score under `threshold` are left out; the
-    default is each model's own for the domain. With `device` "cuda", PyTorch runs the models on
-    the GPU, if there is one.
+    `event_links`. `model` is "small"; or "base", which needs the `train` extra and a download on
+    first use; or a folder, which replaces "small" for its own task. `domain` is "general" or
+    "finance". Relations and links that score under `threshold` are left out; the default is each
+    model's own for the domain. With `device` "cuda", PyTorch runs the models on the GPU, if there
+    is one.
     """
 
     def __init__(

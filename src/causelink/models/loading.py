@@ -30,7 +30,7 @@ from causelink.spans.finder import Domain, Finder, SpanFinder
 log = logging.getLogger(__name__)
 
 BUNDLED = {size: Path(__file__).parent / "bundled" / f"span-{size}" for size in ("small", "base")}
-BUNDLED_EVENTS = {"small": Path(__file__).parent / "bundled" / "event-small"}
+BUNDLED_EVENTS = {size: folder.with_name(f"event-{size}") for size, folder in BUNDLED.items()}
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def _domain(config: ModelConfig, name: str) -> Domain:
 
 def model_folder(model: str | os.PathLike[str], task: str = "spans") -> Path:
     """Find a bundled model or a folder. A name is never looked up on a hub."""
-    bundled = BUNDLED if task == "spans" else BUNDLED | BUNDLED_EVENTS
+    bundled = BUNDLED if task == "spans" else BUNDLED_EVENTS
     folder = bundled[model] if isinstance(model, str) and model in bundled else Path(model)
     if not folder.is_dir():
         raise SetupError(
@@ -81,12 +81,12 @@ def named_from(name: str, base: Path) -> str | Path:
 
 
 def own_task(model: str | os.PathLike[str]) -> str | None:
-    """The model's only task. None for a bundled name that has a model for each."""
-    return None if model in BUNDLED_EVENTS else read_config(model_folder(model), verify=False).task
+    """The model's only task. None for a bundled name, which has a model for each."""
+    return None if model in BUNDLED else read_config(model_folder(model), verify=False).task
 
 
 def models_by_task(model: str | os.PathLike[str]) -> dict[str, str | os.PathLike[str]]:
-    """A model of one task replaces "small" for that task only."""
+    """A folder replaces "small" for its own task only."""
     own = own_task(model)
     return {task: model if own in (None, task) else "small" for task in ("spans", "events")}
 
