@@ -82,7 +82,7 @@ def fincausal() -> list[list]:
 
 
 def audit() -> list[list]:
-    scores = load("audit/second")["scores"]
+    scores = load("audit/after")["scores"]
 
     def with_interval(figures: dict, key: str) -> str:
         low, high = figures[f"{key}_interval"]
