@@ -2,7 +2,7 @@
 
 from causelink.result import Span
 
-_PAIRS = ("()", "[]", "“”")
+_PAIRS = (("(", ")"), ("[", "]"), ("“", "”"))
 
 
 def paired(text: str, span: Span, lowest: int, highest: int) -> Span:
