@@ -6,7 +6,6 @@ import pytest
 from helpers import labelled, phrases, write_jsonl
 
 from causelink import CauselinkError, Document
-from causelink.event_evaluation import stored_links
 from causelink.training import distil
 from causelink.training.recipe import Recipe, read_recipe
 from causelink.training.sources import load_datasets
@@ -52,7 +51,10 @@ def test_an_event_teacher(tmp_path):
     passages = distil.new_passages([Document(id="a", text=RAIN)], [])
     recipe = Recipe(name="student", method="event_model", data=[])
     (found,) = distil.taught(passages, "small", tmp_path, recipe=recipe, domain="general")
-    assert [[RAIN[a:b] for a, b in link] for link in stored_links(found)] == [["rain", "flooding"]]
+    scores = found.event_labels.scores
+    best = max(scores, key=scores.get)
+    assert [RAIN[slice(*found.events[n])] for n in best] == ["rain", "flooding"]
+    assert scores.keys() == found.event_labels.links and 0.5 < scores[best] < 1
 
 
 def test_near_copies_are_dropped():

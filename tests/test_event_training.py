@@ -1,6 +1,7 @@
 """The event model from recipe to export, on a tiny random encoder."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,13 +14,14 @@ from causelink import Extractor
 from causelink.events.linker import Candidates, EventText
 from causelink.events.pieces import padded
 from causelink.models.folder import read_config
-from causelink.models.loading import load_event_model
+from causelink.models.loading import load_event_model, piece_encoder
 from causelink.spans.finder import Domain
 from causelink.training.event_model.backend import load_network
-from causelink.training.event_model.examples import needed_window
+from causelink.training.event_model.examples import make_examples, needed_window
 from causelink.training.event_model.frozen import FrozenLayers
 from causelink.training.event_model.linker import GROWTH, WIDTH, directed, levelled
-from causelink.training.event_model.losses import Memory
+from causelink.training.event_model.losses import EventLoss, Memory
+from causelink.training.event_model.settings import EventSettings
 from causelink.training.event_model.task import rejecting_swapped
 
 RECIPE = """
@@ -127,6 +129,27 @@ def test_folds_of_a_corpus_that_the_start_has_seen_are_refused(project, corpora)
     assert "label away" in json.loads((project / "first/results.json").read_text())["warning"]
     assert "cannot be exported" in run("export", project / "first", "-o", project / "no").stderr
     assert "has seen eventstoryline" in train("second", 'init = "first/model"').stderr
+    (project / "notes.txt").write_text("Heavy rain caused flooding.")
+    taught = RECIPE.replace("}]", '}, { path = "notes.txt", teacher = "small" }]')
+    (project / "taught.toml").write_text(taught.replace("epochs = 5", "epochs = 1"))
+    student = run("train", project / "taught.toml", "-o", project / "taught", "--max-batches", 1)
+    assert student.exit_code == 0, student.stderr
+    assert "has seen eventstoryline" in train("third", 'init = "taught/model"').stderr
+
+
+def test_a_doubted_link_is_learnt_as_a_mix_of_link_and_none(project):
+    folder, document = project / "run/model", linked("The [fog] met the [mud].", (1, 0))
+    config = read_config(folder)
+    network = EventLoss(load_network(folder, config), EventSettings(init="run")).eval()
+
+    def loss(**changes):
+        changed = replace(document, event_labels=replace(document.event_labels, **changes))
+        examples = make_examples(changed, piece_encoder(folder, config), Domain(index=0))
+        return network(list(examples)).item()
+
+    sure, none = loss(), loss(links=frozenset())
+    assert sure > none + 0.1
+    assert loss(scores={(1, 0): 0.3}) == pytest.approx(0.3 * sure + 0.7 * none, rel=1e-4)
 
 
 @pytest.mark.parametrize("confidence", [-9, -1])

@@ -57,6 +57,8 @@ class EventLabels:
 
     links: frozenset[Pair] = frozenset()
     """Cause and effect. A link whose direction is not known is here both ways."""
+    scores: Mapping[Pair, float] = field(default_factory=dict)
+    """How likely a teacher finds a link. One that is not here is certain."""
     unknown: frozenset[Pair] = frozenset()
     """Pairs, the earlier first, that the labels say nothing about."""
     chains: tuple[frozenset[int], ...] = ()

@@ -128,11 +128,9 @@ def load_event_model(model: str | os.PathLike[str], device: str = "cpu") -> Even
             return EventModel(config, GuidedIccl(iccl, guide.link, guide.domain("general")))
         encoder = piece_encoder(folder, config)
         if config.backend == "torch" or device != "cpu":
-            from causelink.training.adapters import merge_adapters
-            from causelink.training.event_model.backend import load_network, torch_finder
+            from causelink.training.event_model.backend import load_finder
 
-            merge_adapters(network := load_network(folder, config).to(device))
-            return EventModel(config, torch_finder(network, encoder))
+            return EventModel(config, load_finder(folder, config, encoder, device))
         read, pairs = OnnxBackend(folder / WEIGHTS["onnx"]), OnnxBackend(folder / LINKER)
         return EventModel(config, EventFinder(encoder, read, pairs, usable_cores()))
 
@@ -160,11 +158,9 @@ def piece_encoder(folder: Path, config: ModelConfig) -> PieceEncoder:
 def _span_finder(folder: Path, config: ModelConfig, device: str) -> SpanFinder:
     encoder = window_encoder(folder, config)
     if config.backend == "torch" or device != "cpu":
-        from causelink.training.adapters import merge_adapters
-        from causelink.training.span_model.backend import load_network, torch_finder
+        from causelink.training.span_model.backend import load_finder
 
-        merge_adapters(network := load_network(folder, config).to(device))
-        return torch_finder(network, encoder)
+        return load_finder(folder, config, encoder, device)
     screen = OnnxBackend(folder / SCREEN) if config.screened else None
     return SpanFinder(encoder, OnnxBackend(folder / WEIGHTS["onnx"]), screen, usable_cores())
 

@@ -10,9 +10,8 @@ from typing import Any
 
 import torch
 
-from causelink.corpora.events import event_labels
 from causelink.corpora.splits import NearCopies
-from causelink.document import AnnotatedDocument, Document
+from causelink.document import AnnotatedDocument, Document, EventLabels
 from causelink.errors import InputError
 from causelink.extractor import Extractor
 from causelink.models.folder import CONFIG, file_sha256
@@ -26,7 +25,8 @@ from causelink.training.recipe import Recipe
 
 log = logging.getLogger(__name__)
 
-LOWEST_SCORE = 0.15  # a span model learns the teacher's scores, its doubts included
+# A student learns the teacher's scores, its doubts included.
+LOWEST_SCORE = {"spans": 0.15, "events": 0.04}
 
 
 def read_unlabelled(path: Path, leave_out: Sequence[str]) -> Iterator[Document]:
@@ -64,7 +64,7 @@ def taught(
     passages: Sequence[AnnotatedDocument], teacher: str, base: Path, *, recipe: Recipe, domain: str
 ) -> list[AnnotatedDocument]:
     task, cpu = recipe.task, torch.device("cpu")
-    model, threshold = named_from(teacher, base), LOWEST_SCORE if task == "spans" else None
+    model, threshold = named_from(teacher, base), LOWEST_SCORE[task]
     load = cache(lambda: Extractor(model, domain=domain, threshold=threshold, tasks=[task]))
 
     def label(texts: list[str]) -> list[Any]:
@@ -86,7 +86,7 @@ def _offsets(result: Result) -> dict[str, Any]:
             for r in result.relations
         ],
         "events": [(event.start, event.end) for event in result.events],
-        "links": [(link.cause, link.effect) for link in result.event_links],
+        "links": [(link.cause, link.effect, link.score) for link in result.event_links],
     }
 
 
@@ -94,8 +94,9 @@ def _labelled(
     passage: AnnotatedDocument, task: str, *, relations: Any, events: Any, links: Any
 ) -> AnnotatedDocument:
     if task == "events":
-        mentions, labels = event_labels({n: (a, b) for n, (a, b) in enumerate(events)}, links)
-        return replace(passage, events=mentions, event_labels=labels)
+        scores = {(cause, effect): score for cause, effect, score in links}
+        labels = EventLabels(links=frozenset(scores), scores=scores)
+        return replace(passage, events=tuple(map(tuple, events)), event_labels=labels)
     found = tuple(
         Relation(
             cause=Span.of(passage.text, *cause),

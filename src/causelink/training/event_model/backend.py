@@ -6,10 +6,17 @@ from typing import Any
 from causelink.events.finder import EventFinder
 from causelink.events.pieces import PieceEncoder
 from causelink.models.folder import ModelConfig
-from causelink.training.adapters import open_encoder
+from causelink.training.adapters import merge_adapters, open_encoder
 from causelink.training.event_model.network import EventNetwork
 from causelink.training.files import load_weights
 from causelink.training.torch_backend import TorchBackend, batch_tokens
+
+
+def load_finder(
+    folder: Path, config: ModelConfig, encoder: PieceEncoder, device: str
+) -> EventFinder:
+    merge_adapters(network := load_network(folder, config).to(device))
+    return torch_finder(network, encoder)
 
 
 def torch_finder(network: EventNetwork, encoder: PieceEncoder) -> EventFinder:

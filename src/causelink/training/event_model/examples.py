@@ -28,6 +28,7 @@ class Example:
     block: Block | None = None
     pairs: Array | None = None  # [P, 2], the block's pairs that have a label
     answers: Array | None = None  # [P, 3], which of none, forward and backward are right
+    doubts: Array | None = None  # [P], the chance that "none" is right instead
     coreference: Array | None = None  # [M, M], 1, 0 or UNSCORED
 
     def __len__(self) -> int:
@@ -73,6 +74,7 @@ def make_examples(
             (not labels.linked(a, b), (a, b) in labels.links, (b, a) in labels.links)
             for a, b in known
         ]
+        doubts = [1 - labels.scores.get((a, b), labels.scores.get((b, a), 1)) for a, b in known]
         yield Example(
             domain.index,
             {n: pieces[n] for n in own},
@@ -80,6 +82,7 @@ def make_examples(
             block,
             np.array(known, dtype=np.int64).reshape(-1, 2) - block.first,
             np.array(answers, dtype=bool).reshape(-1, 3),
+            np.array(doubts, dtype=np.float32),
             _coreference(labels, block),
         )
     if empty:

@@ -63,16 +63,18 @@ class EventLoss(nn.Module):
         described, loss = self._read(examples)
         offsets, causal = [], []
         for example, own in zip(examples, described, strict=True):
-            if example.pairs is None or example.answers is None or not len(example.pairs):
+            if example.pairs is None or not len(example.pairs):
                 continue
+            assert example.answers is not None and example.doubts is not None
             linking = self._link(example, own)
-            arrays = {"pairs": example.pairs, "answers": example.answers}
-            pairs, answers = as_tensors(arrays, self).values()
+            arrays = {"pairs": example.pairs, "answers": example.answers, "doubts": example.doubts}
+            pairs, answers, doubts = as_tensors(arrays, self).values()
             earlier, later = pairs.T
             for logits in linking.passes:
                 chances = classes(logits)[earlier, later].log_softmax(-1)
                 right = chances.masked_fill(~answers, -torch.inf).logsumexp(-1)
-                loss = loss - right.sum() / len(linking.passes)
+                expected = (1 - doubts) * right + doubts * chances[:, 0]
+                loss = loss - expected.sum() / len(linking.passes)
             if example.coreference is not None and self._settings.coreference:
                 targets = torch.from_numpy(example.coreference).to(loss.device)
                 same, known = linking.coreference, targets != UNSCORED

@@ -59,7 +59,7 @@ def starting_point(
         max_tokens=settings.max_tokens,
         domains=domains,
         network=described(network.encoder) | {"switches": switches},
-        training={"init": earlier.training} if earlier else {},
+        training=({"init": earlier.training} if earlier else {}) | _teaching(recipe, base),
     )
     return network, PieceEncoder(tokenizer, settings.max_tokens), config
 
@@ -97,7 +97,16 @@ def _earlier_model(recipe: Recipe, name: str, base: Path) -> tuple[Path, ModelCo
     return folder, config
 
 
+def _teaching(recipe: Recipe, base: Path) -> dict[str, list[str]]:
+    """A student counts as having seen the corpora that its teachers have."""
+    teachers = {named_from(source.teacher, base) for source in recipe.data if source.teacher}
+    trainings = (read_config(model_folder(teacher, "events")).training for teacher in teachers)
+    seen = {corpus for training in trainings for corpus in _corpora(training)}
+    return {"teachers_corpora": sorted(seen)} if seen else {}
+
+
 def _corpora(training: dict[str, Any]) -> Iterator[str]:
     yield from filter(None, (source["corpus"] for source in training["recipe"]["data"]))
+    yield from training.get("teachers_corpora", ())
     if "init" in training:
         yield from _corpora(training["init"])

@@ -5,11 +5,18 @@ from pathlib import Path
 from causelink.models.folder import ModelConfig
 from causelink.spans.encode import WindowEncoder
 from causelink.spans.finder import SpanFinder
-from causelink.training.adapters import open_encoder
+from causelink.training.adapters import merge_adapters, open_encoder
 from causelink.training.files import load_weights
 from causelink.training.span_model.network import SpanNetwork
 from causelink.training.span_model.screen import LowerHalf, UpperHalf
 from causelink.training.torch_backend import TorchBackend, batch_tokens
+
+
+def load_finder(
+    folder: Path, config: ModelConfig, encoder: WindowEncoder, device: str
+) -> SpanFinder:
+    merge_adapters(network := load_network(folder, config).to(device))
+    return torch_finder(network, encoder)
 
 
 def torch_finder(network: SpanNetwork, encoder: WindowEncoder) -> SpanFinder:
