@@ -248,12 +248,14 @@ def fold_table(title: str, folder: str, labels: dict[str, str]) -> list[list]:
 
 def event_folds() -> list[list]:
     labels = {
-        "topics/folds": "EventStoryLine, `topics`",
-        "topics/levelled": "the same, levelled",
-        "iccl-code/folds": "EventStoryLine, `iccl-code` (leaks labels)",
-        "timebank/folds": "Causal-TimeBank, `documents`",
+        "events/topics/folds": "EventStoryLine, `topics`: `small`",
+        "events/topics/levelled": "`small`, levelled",
+        "events-base/topics/base-folds": "`base`, levelled",
+        "events/iccl-code/folds": "EventStoryLine, `iccl-code` (leaks labels): `small`",
+        "events-base/iccl-code/base-folds": "`base`",
+        "events/timebank/folds": "Causal-TimeBank, `documents`: `small`",
     }
-    return fold_table("Mean over folds", "events", labels)
+    return fold_table("Mean over folds", ".", labels)
 
 
 def event_ablations() -> list[list]:
