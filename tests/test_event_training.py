@@ -1,13 +1,15 @@
 """The event model from recipe to export, on a tiny random encoder."""
 
 import json
+import random
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
 from event_helpers import WORDS, linked, named_links, write_corpus
-from helpers import records, run
+from helpers import records, run, write_jsonl
 from tiny import save_tiny_encoder
 
 from causelink import Extractor
@@ -22,7 +24,9 @@ from causelink.training.event_model.frozen import FrozenLayers
 from causelink.training.event_model.linker import GROWTH, WIDTH, directed, levelled
 from causelink.training.event_model.losses import EventLoss, Memory
 from causelink.training.event_model.settings import EventSettings
-from causelink.training.event_model.task import rejecting_swapped
+from causelink.training.event_model.task import EventTask, rejecting_swapped
+from causelink.training.recipe import read_recipe
+from causelink.training.sources import load_datasets
 
 RECIPE = """
 method = "event_model"
@@ -135,6 +139,33 @@ def test_folds_of_a_corpus_that_the_start_has_seen_are_refused(project, corpora)
     student = run("train", project / "taught.toml", "-o", project / "taught", "--max-batches", 1)
     assert student.exit_code == 0, student.stderr
     assert "has seen eventstoryline" in train("third", 'init = "taught/model"').stderr
+
+
+def test_texts_that_deny_a_link_have_their_own_weight(project, spacy_pipeline):
+    rows = [
+        {
+            "text": f"The fog {verb} the mud.",
+            "relations": [
+                {
+                    "cause": {"start": 0, "end": 7},
+                    "effect": {"start": len(verb) + 9, "end": len(verb) + 16},
+                }
+            ],
+        }
+        for verb in ("caused", "did not cause", "prevented")
+    ]
+    write_jsonl(project / "spans.jsonl", rows)
+    path = project / "denials.toml"
+    source = '{ path = "spans.jsonl", validation = 0, denials = 3 }'
+    path.write_text(RECIPE.replace("[{", f"[{source}, {{"))
+    recipe = read_recipe(path)
+    task = EventTask(
+        recipe, load_datasets(recipe, project), base=project, folder=project / "no", origin={}
+    )
+    drawn = Counter(n for b in task.batches(random.Random(0)) for n, _ in b["examples"].tolist())
+    assert [drawn[n] for n in range(4)] == [1, 3, 3, 1]
+    path.write_text(f'model.encoder = "./encoder"\ndata = [{source}]')
+    assert "'denials' is for an event_model" in run("train", path, "-o", project / "no").stderr
 
 
 def test_a_doubted_link_is_learnt_as_a_mix_of_link_and_none(project):

@@ -38,7 +38,7 @@ def convert(document: AnnotatedDocument, parse: Parse) -> AnnotatedDocument:
     links: list[Pair] = []
     across: list[Pair] = []
     for relation in interpret(document.text, document.relations):
-        if relation.stance == "denied" or relation.polarity == "prevents":
+        if _links_nothing(relation):
             continue
         causes, effects = _inside(parse, relation.cause), _inside(parse, relation.effect)
         across += product(causes, effects)
@@ -55,6 +55,15 @@ def convert(document: AnnotatedDocument, parse: Parse) -> AnnotatedDocument:
     verbs = frozenset(index[n] for n in words if parse[n].tag.startswith("VB"))
     labels = replace(labels, unknown=unknown, marks="linked", doubtful=verbs)
     return replace(document, events=events, event_labels=labels)
+
+
+def has_denial(document: AnnotatedDocument) -> bool:
+    """Whether one of its relations is denied, or prevents its effect."""
+    return any(map(_links_nothing, interpret(document.text, document.relations)))
+
+
+def _links_nothing(relation: Relation) -> bool:
+    return relation.stance == "denied" or relation.polarity == "prevents"
 
 
 def _names_the_change(text: str, parse: Parse, effect: int, relation: Relation) -> bool:

@@ -48,6 +48,7 @@ class Source:
     domain: str | None = None
     weight: float = 1.0
     negatives: float = 1.0
+    denials: float | None = None
     join: float = 0.5
     fincausal_extent: bool = False
     validation: float | None = None
@@ -66,7 +67,7 @@ class Source:
             raise ValueError("a teacher's text has no labels to read, convert or validate on")
         if self.leave_out and not (self.teacher and self.path):
             raise ValueError("'leave_out' goes with 'teacher' and 'path'")
-        check_range(self, 0, 100, "weight")
+        check_range(self, 0, 100, "weight", "denials")
         check_range(self, 0, 1, "negatives", "join", "validation", "share")
 
 
@@ -107,6 +108,8 @@ class Recipe:
             raise ValueError("a span_model learns a text's relations together. Fold by 'text'")
         if self.task == "events" and self.folds and self.folds.by == "row":
             raise ValueError("event corpora have no rows. Choose their folds with 'protocol'")
+        if self.method != "event_model" and any(s.denials is not None for s in self.data):
+            raise ValueError(f"'denials' is for an event_model. Leave it out of a {self.method}")
         if self.folds and any(source.teacher for source in self.data):
             raise ValueError("a teacher may have seen the test fold. Leave out it or the folds")
         check_range(self, 0, 2**32 - 1, "seed")

@@ -23,6 +23,7 @@ from causelink.training.event_model.settings import EventSettings
 from causelink.training.event_model.start import starting_point
 from causelink.training.event_tuning import always_causal, tune
 from causelink.training.files import save_torch_folder
+from causelink.training.head_events import has_denial
 from causelink.training.loop import Batch
 from causelink.training.pretrained import mask_id
 from causelink.training.recipe import Recipe
@@ -49,7 +50,7 @@ class EventTask:
         self._config = replace(config, training=origin | config.training)
         self.network = EventLoss(self._model, settings).eval()
         self.lost: list[str] = []
-        self._examples = [(d.source, example) for d in datasets for example in self._labelled(d)]
+        self._examples = [weighted for d in datasets for weighted in self._labelled(d)]
         if self.lost:
             log.warning(
                 "%d texts have links beyond the window, such as %s.", len(self.lost), self.lost[0]
@@ -58,8 +59,7 @@ class EventTask:
     def batches(self, rng: random.Random) -> list[Batch]:
         """A batch holds whole blocks of one domain."""
         drawn = []
-        for n, (source, example) in enumerate(self._examples):
-            weight = source.weight * (1 if example.is_causal else source.negatives)
+        for n, (weight, _) in enumerate(self._examples):
             drawn += [n] * (int(weight) + (rng.random() < weight % 1))
         rng.shuffle(drawn)
         groups: list[list[int]] = []
@@ -107,8 +107,9 @@ class EventTask:
             return len(group) >= size
         return sum(len(self._examples[n][1]) for n in group) >= self._schedule.batch_tokens
 
-    def _labelled(self, dataset: Dataset) -> Iterator[Example]:
-        """Links that no block holds are noted in `lost`."""
+    def _labelled(self, dataset: Dataset) -> Iterator[tuple[float, Example]]:
+        """Each example with its passes per epoch. Links that no block holds are noted in `lost`."""
+        source = dataset.source
         for document in dataset.train:
             examples = list(
                 make_examples(document, self._encoder, self._config.domains[dataset.domain])
@@ -116,7 +117,10 @@ class EventTask:
             held = sum((~e.answers[:, 0]).sum() for e in examples if e.answers is not None)
             if beyond := count_links(document, [])[:, GOLD].sum() - held:
                 self.lost.append(f"{document.id}: {beyond} beyond the window")
-            yield from examples
+            denials = source.denials if has_denial(document) else None
+            for example in examples:
+                usual = source.weight * (1 if example.is_causal else source.negatives)
+                yield usual if denials is None else denials, example
 
 
 def rejecting_swapped(link: Linker) -> Linker:
