@@ -11,6 +11,12 @@ from scipy.stats import ttest_rel
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 MODELS = ("small", "base")
+SPAN_MEASURES = (
+    ("Causal News Corpus", "overlap F1 of spans", "causal-news-corpus", "f1"),
+    ("SocioCausaNet", "overlap F1 of spans", "sociocausanet", "f1"),
+    ("FinCausal 2022", "overlap F1 of spans", "fincausal-2022", "f1"),
+    ("FinCausal 2021", "exact match of spans", "fincausal-2021", "exact_match"),
+)
 EVENT_COLUMNS = {
     "precision": "Precision",
     "recall": "Recall",
@@ -37,15 +43,11 @@ def headline() -> list[list]:
     def cell(task: str, model: str, name: str, key: str) -> str:
         return percent(load(f"{task}-{model}/{name}")["scores"], key)[0]
 
+    links = ("MECI", "directed F1 of links between given events", "meci", "directed_f1")
     return [["Held-out data", "Measure", *(f"`{model}`" for model in MODELS)]] + [
         [data, measure, *(cell(task, model, name, key) for model in MODELS)]
-        for data, measure, task, name, key in (
-            ("Causal News Corpus", "overlap F1 of spans", "span", "causal-news-corpus", "f1"),
-            ("SocioCausaNet", "overlap F1 of spans", "span", "sociocausanet", "f1"),
-            ("FinCausal 2022", "overlap F1 of spans", "span", "fincausal-2022", "f1"),
-            ("FinCausal 2021", "exact match of spans", "span", "fincausal-2021", "exact_match"),
-            ("MECI", "directed F1 of links between given events", "event", "meci", "directed_f1"),
-        )
+        for task, measures in (("span", SPAN_MEASURES), ("event", [links]))
+        for data, measure, name, key in measures
     ]
 
 
@@ -144,6 +146,18 @@ def speed() -> list[list]:
         ],
         ["Peak memory", *(f"{run['peak_megabytes']} MB" for run in runs)],
         ["Start to first result on one sentence", "", f"{runs[0]['first_result_seconds']:.1f} s"],
+    ]
+
+
+def own_data() -> list[list]:
+    without, own = (load(f"own-data/{name}")["scores"] for name in ("without", "with"))
+    return [
+        ["Held-out data", "Measure", "Public corpora alone", "And the project's labels"],
+        *(
+            [data, measure, *percent(without[name], key), *percent(own[name], key)]
+            for data, measure, name, key in SPAN_MEASURES
+        ),
+        ["Probes", "passed", without["probes"]["passed"], own["probes"]["passed"]],
     ]
 
 
@@ -368,7 +382,7 @@ TABLES = {
     for table in (
         *(accuracy, fincausal, probes, calibration, speed, growth, encoders, fine_tuning),
         *(audit, stance, merging, building, events, event_folds, event_ablations, iccl, pair_speed),
-        *(headline, tagger_folds, tagger_recipes, tagger_speed),
+        *(headline, own_data, tagger_folds, tagger_recipes, tagger_speed),
     )
 }
 
