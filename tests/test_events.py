@@ -93,6 +93,11 @@ def test_texts_without_links(extractor, text):
     assert extractor(text).event_links == ()
 
 
+def test_a_denied_link_is_left_out(extractor):
+    assert extractor("The storm caused the outage.").event_links
+    assert not extractor("The storm did not cause the outage.").event_links
+
+
 def test_given_events_keep_their_order_and_need_two(extractor):
     result = extractor(Document(id="a", text=FLOOD, events=[(18, 26), (0, 10), (18, 26)]))
     assert [event.text for event in result.events] == ["flooding", "Heavy rain", "flooding"]
