@@ -25,6 +25,11 @@ def test_it_finds_spans_and_events(base):
     assert not base("The shop has been shut since Monday.").relations
 
 
+def test_a_denied_event_link_is_left_out(base):
+    assert base("The storm caused the outage.").event_links
+    assert not base("The storm did not cause the outage.").event_links
+
+
 def test_spacing_changes_no_result(base):
     words = ["The", "café", "🚢", "closed", "because", "of", "a", "fire."]
     plain, wrapped = (base(gap.join(words)) for gap in (" ", " \t "))
